@@ -1,0 +1,1 @@
+"""What the chapters share: figure style, sliders, recorded tables and exercise checks."""

@@ -1,0 +1,1 @@
+"""The protocols that the chapters and the command line share."""

@@ -1,0 +1,1 @@
+"""Rotations, Gaussians and the paths between them. No plotting and no files."""
