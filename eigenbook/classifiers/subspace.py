@@ -1,0 +1,230 @@
+"""The subspace method, with subspaces interpolated between views (Takahashi et al., Eq. 18-20)."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, gen_batches
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..geometry.checks import check_count, real_array
+from ..geometry.gaussian import Gaussian
+from ..geometry.paths import METHODS, NEED_FULL_RANK, interpolate
+from ..geometry.span import joint_span
+from ..geometry.spectrum import leading_weights
+from ..geometry.splines import spline
+from .peak import chebyshev_nodes, find_peaks
+
+# The paths whose axes turn smoothly, with the nodes that it takes to know their score everywhere.
+SMOOTH_NODES = {"rotation": 13, "grassmann": 13, "spline": 33}
+SCORES_PER_BATCH = 2**19
+
+
+class SubspaceClassifier(ClassifierMixin, BaseEstimator):
+    r"""Give a sample to the class whose subspace, at its best view, holds most of it.
+
+    .. math:: \hat p = \arg\max_p \max_x \sum_{k=1}^K \langle e^{(p)}_{x,k}, z \rangle^2
+
+    Each class and view gets an autocorrelation matrix, and neighbouring views are joined by a path.
+    Do not centre the features: the subspaces pass through the origin.
+
+    Parameters
+    ----------
+    n_components : int
+        The subspace dimension K, at most the number of features. A class of lower rank uses the
+        axes that it has.
+    interpolation : str or None
+        ``"rotation"`` is Eq. 19, and None is Eq. 20, which uses the training views alone.
+        Any other method of :func:`interpolate` works too, and so does ``"spline"``.
+        For rotation, grassmann and spline the maximum is over continuous x, to
+        :math:`10^{-6} |z|^2`. On the other paths the subspace can jump, so a grid is searched.
+    period : float, optional
+        Views wrap round after this much, such as 360.
+    shrinkage : float
+        For the paths that need full rank: this times the mean eigenvalue is added to every axis.
+    n_steps : int
+        The positions in the grid between two views, both included. 1 holds x at 0.5.
+
+    Attributes
+    ----------
+    classes_ : ndarray, shape (classes,)
+        The labels, in the order of the columns of :meth:`similarity`.
+
+    Examples
+    --------
+    One class swings from the first coordinate axis half-way to the second; the other lies apart.
+
+    >>> X = [[1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 1, 1]]
+    >>> model = SubspaceClassifier(1).fit(X, ["a", "a", "b", "b"], view=[0, 45, 0, 45])
+    >>> z = [[np.cos(np.radians(30)), np.sin(np.radians(30)), 0]]
+    >>> print(model.predict(z), model.predict_view(z).round(1), model.similarity(z).round(3))
+    ['a'] [30.] [[1.    0.125]]
+    """
+
+    def __init__(
+        self,
+        n_components: int = 5,
+        interpolation: str | None = "rotation",
+        period: float | None = None,
+        shrinkage: float = 0.01,
+        n_steps: int = 21,
+    ):
+        self.n_components = n_components
+        self.interpolation = interpolation
+        self.period = period
+        self.shrinkage = shrinkage
+        self.n_steps = n_steps
+
+    def fit(self, X: ArrayLike, y: ArrayLike, view: ArrayLike | None = None) -> Self:
+        """Learn from the rows of X, their classes y and their numeric views.
+
+        Classes may have any number of views, and different ones. By default all is one view.
+        """
+        samples, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        check_classification_targets(labels)
+        self._check_parameters()
+        views = np.zeros(len(samples)) if view is None else real_array(view, "view")
+        if views.shape != labels.shape:
+            raise ValueError(f"view must have shape {labels.shape} like y, got {views.shape}")
+        if self.period is not None:
+            views = views % self.period
+
+        self.classes_, class_of = np.unique(labels, return_inverse=True)
+        self._nodes = self._choose_nodes(several_views=bool(np.ptp(views)))
+        owners, spans, frames = zip(
+            *(
+                (index, span, frame)
+                for index in range(len(self.classes_))
+                for span, frame in self._stretches(
+                    samples[class_of == index], views[class_of == index]
+                )
+            )
+        )
+        self._owners, self._spans = np.array(owners), np.array(spans)
+        K = max(frame.shape[-1] for frame in frames)
+        self._axes = np.zeros((K, len(self._nodes), len(frames), self.n_features_in_))
+        for index, frame in enumerate(frames):
+            self._axes[: frame.shape[-1], :, index] = frame.transpose(2, 0, 1)
+        return self
+
+    def similarity(self, X: ArrayLike) -> np.ndarray:
+        """Each class's best score (Eq. 18) over its views, shape (samples, classes)."""
+        check_is_fitted(self)
+        starts = np.searchsorted(self._owners, np.arange(len(self.classes_)))
+        peaks = self._peaks(X, winner_only=False)
+        return np.concatenate([np.maximum.reduceat(heights, starts).T for heights, _ in peaks])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class with the highest similarity, shape (samples,)."""
+        stretch, _ = self._winners(X)
+        return self.classes_[self._owners[stretch]]
+
+    def predict_view(self, X: ArrayLike) -> np.ndarray:
+        """The view at which the winning class fits best, in the units given to :meth:`fit`."""
+        stretch, x = self._winners(X)
+        views = (1 - x) * self._spans[stretch, 0] + x * self._spans[stretch, 1]
+        return views if self.period is None else views % self.period
+
+    def _check_parameters(self) -> None:
+        n = self.n_features_in_
+        check_count(self.n_components, "K (n_components)", n, f"n_features = {n}")
+        choices = [None, *METHODS, "spline"]
+        if self.interpolation not in choices:
+            raise ValueError(f"unknown interpolation {self.interpolation!r}: choose from {choices}")
+        if self.period is not None and not 0 < self.period < np.inf:
+            raise ValueError(f"period must be positive or None, got {self.period}")
+        if not 0 < self.shrinkage < np.inf:
+            raise ValueError(f"shrinkage must be positive, got {self.shrinkage}")
+        check_count(self.n_steps, "n_steps", 10_001, "the finest grid")
+
+    def _choose_nodes(self, several_views: bool) -> np.ndarray:
+        if self.interpolation is None or not several_views:
+            return np.zeros(1)
+        if self.interpolation in SMOOTH_NODES:
+            return chebyshev_nodes(SMOOTH_NODES[self.interpolation])
+        return np.linspace(0, 1, self.n_steps) if self.n_steps > 1 else np.array([0.5])
+
+    def _stretches(
+        self, samples: np.ndarray, views: np.ndarray
+    ) -> Iterator[tuple[tuple[float, float], np.ndarray]]:
+        """For one class: each pair of neighbouring views, with its (nodes, n, K) axes."""
+        knots = list(np.unique(views))
+        groups = [samples[views == knot] for knot in knots]
+        ends = [Gaussian.from_samples(rows, center=False, rank=min(rows.shape)) for rows in groups]
+        if self.interpolation is None or len(knots) == 1:
+            for knot, end in zip(knots, ends):
+                yield (knot, knot), self._leading(end.eigenvalues, end.eigenvectors[None])
+            return
+        if self.period is not None:
+            knots, ends = [*knots, knots[0] + self.period], [*ends, ends[0]]
+        if self.interpolation == "spline":
+            basis, reduced = joint_span(ends)
+            curve = spline(knots, reduced, periodic=self.period is not None)
+            for a, b in pairwise(knots):
+                yield (a, b), basis @ self._leading_on(curve(a + (b - a) * self._nodes))
+        else:
+            for span, pair in zip(pairwise(knots), pairwise(ends)):
+                basis, reduced = joint_span(pair)
+                yield span, basis @ self._between(self.interpolation, *reduced)
+
+    def _between(self, method: str, g0: Gaussian, g1: Gaussian) -> np.ndarray:
+        if method in NEED_FULL_RANK:
+            stack = interpolate(self._inflated(g0), self._inflated(g1), method)(self._nodes)
+            # An axis that is nothing but the added unit ridge has no direction of its own.
+            return self._leading(
+                stack.eigenvalues * (stack.eigenvalues > 1 + 1e-6), stack.eigenvectors
+            )
+        rank = min(self.n_components, g0.dimension) if method == "grassmann" else None
+        return self._leading_on(interpolate(g0, g1, method, rank)(self._nodes))
+
+    def _inflated(self, gaussian: Gaussian) -> Gaussian:
+        """`gaussian` shrunk, in units of its ridge. Scaling an end turns no axis on the path."""
+        ridge = self.shrinkage * gaussian.eigenvalues.sum() / self.n_features_in_
+        eigenvalues = gaussian.eigenvalues / (ridge or 1) + 1
+        return Gaussian._trusted(gaussian.mean, axes=(eigenvalues, gaussian.eigenvectors))
+
+    def _leading_on(self, stack: Gaussian) -> np.ndarray:
+        # Matched axes keep their places along a smooth path, so one choice serves every node.
+        smooth = self.interpolation in SMOOTH_NODES
+        eigenvalues = stack.eigenvalues.sum(axis=0) if smooth else stack.eigenvalues
+        return self._leading(eigenvalues, stack.eigenvectors)
+
+    def _leading(self, eigenvalues: np.ndarray, eigenvectors: np.ndarray) -> np.ndarray:
+        weights = np.atleast_2d(leading_weights(eigenvalues, self.n_components))
+        used = weights.any(axis=0)
+        return eigenvectors[..., used] * np.sqrt(weights[:, None, used])
+
+    def _peaks(self, X: ArrayLike, winner_only: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Batch by batch: each stretch's best score and its x, both (stretches, samples)."""
+        samples = validate_data(self, X, reset=False, dtype=[np.float64, np.float32])
+        _, nodes, stretches, n = self._axes.shape
+        batch_size = max(SCORES_PER_BATCH // max(nodes * stretches, n), 64)
+        for batch in gen_batches(len(samples), batch_size):
+            z = samples[batch].T.astype(float)
+            scores = np.zeros((nodes * stretches, z.shape[1]))
+            for axis in self._axes:
+                projection = axis.reshape(-1, n) @ z
+                scores += np.square(projection, out=projection)
+            by_node = scores.reshape(nodes, stretches, -1)
+            if nodes > 1 and self.interpolation in SMOOTH_NODES:
+                yield find_peaks(by_node, winner_only)
+            else:
+                yield by_node.max(axis=0), self._nodes[by_node.argmax(axis=0)]
+
+    def _winners(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        check_is_fitted(self)
+        stretches, positions = [], []
+        for heights, x in self._peaks(X, winner_only=True):
+            stretches.append(heights.argmax(axis=0))
+            positions.append(x[stretches[-1], np.arange(x.shape[1])])
+        return np.concatenate(stretches), np.concatenate(positions)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # A subspace through the origin cannot tell a blob from its mirror image.
+        tags.classifier_tags.poor_score = True
+        return tags
