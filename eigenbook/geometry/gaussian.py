@@ -180,12 +180,15 @@ class Gaussian:
 
 
 def bhattacharyya(g0: Gaussian, g1: Gaussian) -> float | np.ndarray:
-    r"""The Bhattacharyya distance between two Gaussians of full rank. Either may be a stack.
+    r"""The Bhattacharyya distance between two Gaussians. Either may be a stack.
 
     .. math::
         \tfrac18 d^\top \bar\Sigma^{-1} d
         + \tfrac12 \ln \frac{\det\bar\Sigma}{\sqrt{\det\Sigma_0 \det\Sigma_1}},
         \qquad d = \mu_1 - \mu_0, \quad \bar\Sigma = \tfrac12(\Sigma_0 + \Sigma_1)
+
+    Singular Gaussians are compared inside the flat that they share. If they share none, the
+    distance is infinite and a ValueError says so.
 
     Examples
     --------
@@ -195,10 +198,7 @@ def bhattacharyya(g0: Gaussian, g1: Gaussian) -> float | np.ndarray:
     """
     check_comparable(g0, g1, stacks=True)
     if min(g0.rank, g1.rank) < g0.dimension:
-        raise ValueError(
-            f"the Bhattacharyya distance needs full rank, but the ranks are {g0.rank} and "
-            f"{g1.rank} in {g0.dimension} dimensions: use g.shrunk(0.01), or fewer dimensions"
-        )
+        g0, g1 = _on_shared_support(g0, g1)
     # In these coordinates g0 is the unit sphere and g1 is diagonal, so no determinant overflows.
     directions, ratios = relative_axes(g0, g1)
     shift = (g1.mean - g0.mean)[..., None, :] @ g0.eigenvectors
@@ -226,6 +226,23 @@ def check_comparable(*gaussians: Gaussian, stacks: bool = False) -> None:
     dimensions = sorted({gaussian.dimension for gaussian in gaussians})
     if len(dimensions) > 1:
         raise ValueError(f"the Gaussians must share one dimension, got {dimensions}")
+
+
+def _on_shared_support(g0: Gaussian, g1: Gaussian) -> tuple[Gaussian, Gaussian]:
+    """Two singular Gaussians that fill the same flat, without their axes of length zero."""
+    if g0.mean.ndim == g1.mean.ndim == 1 and g0.rank == g1.rank:
+        E0, E1 = (g.eigenvectors[:, g.eigenvalues > 0] for g in (g0, g1))
+        needed = np.column_stack([E1, g1.mean - g0.mean])
+        outside = np.linalg.norm(needed - E0 @ (E0.T @ needed), axis=0)
+        if (outside <= 1e-8 * np.linalg.norm(needed, axis=0)).all():
+            return (
+                Gaussian._trusted(g0.mean, axes=(g0.eigenvalues[g0.eigenvalues > 0], E0)),
+                Gaussian._trusted(g1.mean, axes=(g1.eigenvalues[g1.eigenvalues > 0], E1)),
+            )
+    raise ValueError(
+        f"the Bhattacharyya distance needs full rank, but the ranks are {g0.rank} and {g1.rank} "
+        f"in {g0.dimension} dimensions, which makes it infinite: use g.shrunk(0.01)"
+    )
 
 
 def _checked_mean(mean: ArrayLike, n: int) -> np.ndarray:
