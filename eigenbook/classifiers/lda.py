@@ -24,7 +24,8 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
     r"""Project on the directions that best separate the classes; predict the nearest neighbour.
 
     The directions solve :math:`S_B w = \lambda (S_W + \rho I) w` (Hari and Sankaran, Eq. 1-4),
-    where the ridge :math:`\rho` is `shrinkage` times the mean eigenvalue of :math:`S_W`.
+    where the ridge :math:`\rho` is `shrinkage` times the mean eigenvalue of :math:`S_W` in
+    the span of the samples.
 
     Parameters
     ----------
@@ -119,7 +120,8 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
         """Apply the inverse of the shrunk within-class scatter to the class means."""
         freedom, n = len(within) - len(between), within.shape[1]
         # With no scatter within the classes any ridge gives the same directions.
-        mean_eigenvalue = (np.vdot(within, within) or np.vdot(between, between)) / n
+        trace = np.vdot(within, within) or np.vdot(between, between)
+        mean_eigenvalue = trace / min(n, len(within) - 1)
         if self.shrinkage == 0 or (self.shrinkage is None and freedom >= 2 * n):
             try:
                 return _ridge_solve(within, 0.0, between.T)
