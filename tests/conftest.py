@@ -1,0 +1,38 @@
+"""Skip, with a reason, the tests that need photographs or a browser. In CI a skip fails."""
+
+import os
+import shutil
+from pathlib import Path
+
+import matplotlib
+import pytest
+
+matplotlib.use("agg")
+
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("EIGENBOOK_CHROMIUM") or next(
+    filter(None, map(shutil.which, BROWSERS)), None
+)
+DATA = os.environ.get("EIGENBOOK_DATA")
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    return CHROMIUM
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("real_data") and not (DATA and Path(DATA).is_dir()):
+        pytest.skip("needs photographs: set EIGENBOOK_DATA to their folder (see docs/data.md)")
+    if item.get_closest_marker("browser") and not CHROMIUM:
+        pytest.skip("needs Chromium: put it on the PATH, or set EIGENBOOK_CHROMIUM")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    excused = item.get_closest_marker("real_data") and not DATA
+    skipped = report.skipped and not hasattr(report, "wasxfail")
+    if skipped and os.environ.get("EIGENBOOK_NO_SKIPS") and not excused:
+        report.outcome, report.longrepr = "failed", f"CI allows no skip. {report.longrepr[-1]}"
+    return report
