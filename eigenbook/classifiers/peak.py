@@ -8,16 +8,12 @@ it can rise between two known values. Only what could still win is looked at mor
 from functools import cache
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebpts2, chebvander
+
+from ..geometry.chebyshev import chebyshev_fit, chebyshev_nodes, chebyshev_weights
 
 # The finest spacing, 1/4096, misses a peak by at most 1.5e-7 |z|².
 CELLS, STEPS_PER_CELL = 32, 128
 GRID = np.linspace(0, 1, CELLS * STEPS_PER_CELL + 1)
-
-
-def chebyshev_nodes(count: int) -> np.ndarray:
-    """Positions in [0, 1], both ends included, that suit polynomial interpolation."""
-    return (chebpts2(count) + 1) / 2
 
 
 def find_peaks(scores: np.ndarray, winner_only: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -26,22 +22,22 @@ def find_peaks(scores: np.ndarray, winner_only: bool) -> tuple[np.ndarray, np.nd
     `scores` has shape (nodes, curves, samples). With `winner_only`, a curve that cannot be its
     sample's highest keeps a lower bound for a height, and no position.
     """
-    to_coefficients, on_grid, curvature_of, widest_gap = _tables(len(scores))
-    coefficients = np.tensordot(to_coefficients, scores, axes=1)
-    curvature = np.tensordot(curvature_of, np.abs(coefficients), axes=1)
+    to_bends, on_grid, widest_gap = _tables(len(scores))
+    bends = np.tensordot(to_bends, scores, axes=1)
+    curvature = np.abs(bends, out=bends).sum(axis=0)
     heights, positions = scores.max(axis=0), np.zeros(curvature.shape)
     to_beat = heights.max(axis=0) if winner_only else heights
     alive = heights + curvature * widest_gap**2 / 8 >= to_beat
 
-    coefficients = coefficients[:, alive].T
-    coarse = coefficients @ on_grid[:, ::STEPS_PER_CELL]
+    survivors = scores[:, alive].T
+    coarse = survivors @ on_grid[:, ::STEPS_PER_CELL]
     best, where = coarse.max(axis=1), coarse.argmax(axis=1) * STEPS_PER_CELL
     heights[alive] = best
     to_beat = np.broadcast_to(heights.max(axis=0) if winner_only else heights, alive.shape)
     near_top = coarse > (to_beat[alive] - curvature[alive] / CELLS**2 / 8)[:, None]
     for cell, hopeful in enumerate((near_top[:, :-1] | near_top[:, 1:]).T):
         rows, start = np.flatnonzero(hopeful), cell * STEPS_PER_CELL
-        fine = coefficients[rows] @ on_grid[:, start : start + STEPS_PER_CELL]
+        fine = survivors[rows] @ on_grid[:, start : start + STEPS_PER_CELL]
         steps = fine.argmax(axis=1)
         tops = fine[np.arange(len(rows)), steps]
         higher = tops > best[rows]
@@ -51,10 +47,8 @@ def find_peaks(scores: np.ndarray, winner_only: bool) -> tuple[np.ndarray, np.nd
 
 
 @cache
-def _tables(count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    nodes, degree = chebyshev_nodes(count), np.arange(count)
-    to_coefficients = np.linalg.inv(chebvander(2 * nodes - 1, count - 1))
-    on_grid = chebvander(2 * GRID - 1, count - 1).T
+def _tables(count: int) -> tuple[np.ndarray, np.ndarray, float]:
     # The k-th Chebyshev polynomial bends most at its ends. The 4 rescales [-1, 1] to [0, 1].
-    curvature_of = 4 * degree**2 * (degree**2 - 1) / 3
-    return to_coefficients, on_grid, curvature_of, np.diff(nodes).max()
+    k = np.arange(count)[:, None]
+    to_bends = 4 * k**2 * (k**2 - 1) / 3 * chebyshev_fit(count)
+    return to_bends[2:], chebyshev_weights(count, GRID).T, np.diff(chebyshev_nodes(count)).max()

@@ -1,7 +1,6 @@
 """The subspace method, with subspaces interpolated between views (Takahashi et al., Eq. 18-20)."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -12,15 +11,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..geometry.checks import check_count, real_array
-from ..geometry.gaussian import Gaussian
-from ..geometry.paths import METHODS, NEED_FULL_RANK, interpolate
-from ..geometry.span import joint_span
-from ..geometry.spectrum import leading_weights
-from ..geometry.splines import spline
-from .peak import chebyshev_nodes, find_peaks
+from ..geometry.paths import METHODS
+from .axis_sampler import SMOOTH_NODES, AxisSampler
+from .peak import find_peaks
 
-# The paths whose axes turn smoothly, with the nodes that it takes to know their score everywhere.
-SMOOTH_NODES = {"rotation": 13, "grassmann": 13, "spline": 33}
 SCORES_PER_BATCH = 2**19
 
 
@@ -94,19 +88,21 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
             views = views % self.period
 
         self.classes_, class_of = np.unique(labels, return_inverse=True)
-        self._nodes = self._choose_nodes(several_views=bool(np.ptp(views)))
-        owners, spans, frames = zip(
-            *(
-                (index, span, frame)
-                for index in range(len(self.classes_))
-                for span, frame in self._stretches(
-                    samples[class_of == index], views[class_of == index]
-                )
-            )
+        method = self.interpolation if np.ptp(views) else None
+        self._sampler = AxisSampler(
+            self.n_components, method, self.period, self.shrinkage, self.n_steps
         )
+        stretches = [
+            (index, *stretch)
+            for index in range(len(self.classes_))
+            for stretch in self._sampler.stretches(
+                samples[class_of == index], views[class_of == index]
+            )
+        ]
+        owners, spans, frames = zip(*stretches)
         self._owners, self._spans = np.array(owners), np.array(spans)
         K = max(frame.shape[-1] for frame in frames)
-        self._axes = np.zeros((K, len(self._nodes), len(frames), self.n_features_in_))
+        self._axes = np.zeros((K, len(self._sampler.nodes), len(frames), self.n_features_in_))
         for index, frame in enumerate(frames):
             self._axes[: frame.shape[-1], :, index] = frame.transpose(2, 0, 1)
         return self
@@ -141,63 +137,6 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"shrinkage must be positive, got {self.shrinkage}")
         check_count(self.n_steps, "n_steps", 10_001, "the finest grid")
 
-    def _choose_nodes(self, several_views: bool) -> np.ndarray:
-        if self.interpolation is None or not several_views:
-            return np.zeros(1)
-        if self.interpolation in SMOOTH_NODES:
-            return chebyshev_nodes(SMOOTH_NODES[self.interpolation])
-        return np.linspace(0, 1, self.n_steps) if self.n_steps > 1 else np.array([0.5])
-
-    def _stretches(
-        self, samples: np.ndarray, views: np.ndarray
-    ) -> Iterator[tuple[tuple[float, float], np.ndarray]]:
-        """For one class: each pair of neighbouring views, with its (nodes, n, K) axes."""
-        knots = list(np.unique(views))
-        groups = [samples[views == knot] for knot in knots]
-        ends = [Gaussian.from_samples(rows, center=False, rank=min(rows.shape)) for rows in groups]
-        if self.interpolation is None or len(knots) == 1:
-            for knot, end in zip(knots, ends):
-                yield (knot, knot), self._leading(end.eigenvalues, end.eigenvectors[None])
-            return
-        if self.period is not None:
-            knots, ends = [*knots, knots[0] + self.period], [*ends, ends[0]]
-        if self.interpolation == "spline":
-            basis, reduced = joint_span(ends)
-            curve = spline(knots, reduced, periodic=self.period is not None)
-            for a, b in pairwise(knots):
-                yield (a, b), basis @ self._leading_on(curve(a + (b - a) * self._nodes))
-        else:
-            for span, pair in zip(pairwise(knots), pairwise(ends)):
-                basis, reduced = joint_span(pair)
-                yield span, basis @ self._between(self.interpolation, *reduced)
-
-    def _between(self, method: str, g0: Gaussian, g1: Gaussian) -> np.ndarray:
-        if method in NEED_FULL_RANK:
-            stack = interpolate(self._inflated(g0), self._inflated(g1), method)(self._nodes)
-            # An axis that is nothing but the added unit ridge has no direction of its own.
-            return self._leading(
-                stack.eigenvalues * (stack.eigenvalues > 1 + 1e-6), stack.eigenvectors
-            )
-        rank = min(self.n_components, g0.dimension) if method == "grassmann" else None
-        return self._leading_on(interpolate(g0, g1, method, rank)(self._nodes))
-
-    def _inflated(self, gaussian: Gaussian) -> Gaussian:
-        """`gaussian` shrunk, in units of its ridge. Scaling an end turns no axis on the path."""
-        ridge = self.shrinkage * gaussian.eigenvalues.sum() / self.n_features_in_
-        eigenvalues = gaussian.eigenvalues / (ridge or 1) + 1
-        return Gaussian._trusted(gaussian.mean, axes=(eigenvalues, gaussian.eigenvectors))
-
-    def _leading_on(self, stack: Gaussian) -> np.ndarray:
-        # Matched axes keep their places along a smooth path, so one choice serves every node.
-        smooth = self.interpolation in SMOOTH_NODES
-        eigenvalues = stack.eigenvalues.sum(axis=0) if smooth else stack.eigenvalues
-        return self._leading(eigenvalues, stack.eigenvectors)
-
-    def _leading(self, eigenvalues: np.ndarray, eigenvectors: np.ndarray) -> np.ndarray:
-        weights = np.atleast_2d(leading_weights(eigenvalues, self.n_components))
-        used = weights.any(axis=0)
-        return eigenvectors[..., used] * np.sqrt(weights[:, None, used])
-
     def _peaks(self, X: ArrayLike, winner_only: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Batch by batch: each stretch's best score and its x, both (stretches, samples)."""
         samples = validate_data(self, X, reset=False, dtype=[np.float64, np.float32])
@@ -210,10 +149,10 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
                 projection = axis.reshape(-1, n) @ z
                 scores += np.square(projection, out=projection)
             by_node = scores.reshape(nodes, stretches, -1)
-            if nodes > 1 and self.interpolation in SMOOTH_NODES:
+            if self._sampler.method in SMOOTH_NODES:
                 yield find_peaks(by_node, winner_only)
             else:
-                yield by_node.max(axis=0), self._nodes[by_node.argmax(axis=0)]
+                yield by_node.max(axis=0), self._sampler.nodes[by_node.argmax(axis=0)]
 
     def _winners(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .chebyshev import chebyshev_nodes, chebyshev_weights
 from .checks import check_count, check_size, real_array
 from .gaussian import Gaussian, check_comparable, relative_axes
 from .matching import Frame, match
@@ -140,10 +141,23 @@ class LogEuclideanPath(_TwoPointPath):
         super().__init__(g0, g1)
         logs = [g.eigenvectors * np.log(g.eigenvalues) @ g.eigenvectors.T for g in (g0, g1)]
         self.logs = np.stack(logs)
+        self.log_condition = max(np.ptp(np.log(g.eigenvalues)) for g in (g0, g1))
+        slowest, fastest = np.linalg.eigvalsh(logs[1] - logs[0])[[0, -1]]
+        self.drift, self.spread = (fastest + slowest) / 2, (fastest - slowest) / 2
 
     def _at(self, x: np.ndarray, mean: np.ndarray) -> Gaussian:
-        exponents, vectors = np.linalg.eigh(_blend(x, self.logs))
-        return Gaussian._trusted(mean, axes=(np.exp(exponents[..., ::-1]), vectors[..., ::-1]))
+        # Each position costs an eigendecomposition. Σ(x) is so smooth that a polynomial through a
+        # few of them gives the rest, unless its rounding could swamp the shortest axis.
+        growth = self.spread * np.ptp(x) if x.size else 0
+        count = 12 + int(2 * growth)
+        if x.size < 2 * count or growth == 0 or self.log_condition + growth > 14:
+            exponents, vectors = np.linalg.eigh(_blend(x, self.logs))
+            return Gaussian._trusted(mean, axes=(np.exp(exponents[..., ::-1]), vectors[..., ::-1]))
+        nodes = x.min() + np.ptp(x) * chebyshev_nodes(count)
+        known = self(nodes).covariance
+        weights = chebyshev_weights(count, (x - x.min()) / np.ptp(x))
+        weights *= np.exp(self.drift * (x[..., None] - nodes))
+        return Gaussian._trusted(mean, covariance=np.tensordot(weights, known, axes=1))
 
 
 class AffinePath(_TwoPointPath):

@@ -78,21 +78,16 @@ class RotationPlanes:
         A number x gives one matrix; an array adds its shape in front.
         """
         x = real_array(x, "x")
-        rows = self.basis.T if of is None else self.basis.T @ of
-        check_size(*x.shape, *rows.shape)
-        n = len(rows)
-        angles = x[..., None] * self.angles
-        cos, sin = np.cos(angles), np.sin(angles)
-        turns = np.stack([cos, -sin, sin, cos], axis=-1).reshape(*angles.shape, 2, 2)
-        turned = np.empty(x.shape + rows.shape)
-        turned[..., : n % 2, :] = rows[: n % 2]
-        by_plane = (n // 2, 2, rows.shape[1])
-        np.matmul(
-            turns,
-            np.ascontiguousarray(rows[n % 2 :]).reshape(by_plane),
-            out=turned[..., n % 2 :, :].reshape(x.shape + by_plane),
-        )
-        return self.basis @ turned
+        n = len(self.basis)
+        check_size(*x.shape, n, n)
+        # A zero column makes the fixed axis of an odd n one more plane, whose angle is 0.
+        basis = np.zeros((n, n + n % 2))
+        basis[:, n % 2 :] = self.basis
+        angles = np.concatenate([np.zeros(n % 2), self.angles])
+        # Read a plane's two columns as u + iv, and turning them is one complex multiplication.
+        turned = (basis.view(complex) * np.exp(-1j * x[..., None, None] * angles)).view(float)
+        rows = basis.T if of is None else basis.T @ of
+        return (turned.reshape(-1, len(rows)) @ rows).reshape(*x.shape, n, rows.shape[1])
 
     def log(self) -> np.ndarray:
         r"""The skew-symmetric :math:`A` of least norm with :math:`e^A = R`."""

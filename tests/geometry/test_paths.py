@@ -101,6 +101,15 @@ def test_geodesics_match_pyriemann(method, metric):
     assert_allclose(covariances(A, B, method), expected, atol=1e-9)
 
 
+@pytest.mark.parametrize("spread", [0.1, 1, 2, 3, 12])
+@pytest.mark.parametrize("reach", [1, 2.5])
+def test_many_log_euclidean_positions_agree_with_single_ones(spread, reach):
+    eigenvalues = np.exp(spread * np.linspace(-1, 1, 6))
+    ends = centred(shaped(eigenvalues, 0)), centred(1e6 * shaped(eigenvalues, 1))
+    path, x = eb.interpolate(*ends, "log-euclidean"), np.linspace(1 - reach, reach, 101)
+    assert_allclose(path(x).eigenvalues, [path(one).eigenvalues for one in x], rtol=1e-9)
+
+
 def test_wasserstein_between_needles_moves_the_tip_in_a_line():
     a, b = np.array([2.0, 0, 0]), np.array([1.0, 3, 0])
     middle = covariances(np.outer(a, a), np.outer(b, b), "wasserstein", 0.5)

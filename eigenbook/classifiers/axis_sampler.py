@@ -1,0 +1,87 @@
+"""The leading axes of one class, sampled along the paths between its training views."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ..geometry.chebyshev import chebyshev_nodes
+from ..geometry.gaussian import Gaussian
+from ..geometry.paths import NEED_FULL_RANK, interpolate
+from ..geometry.span import joint_span
+from ..geometry.spectrum import leading_weights
+from ..geometry.splines import spline
+
+# The paths whose axes turn smoothly, with the nodes that it takes to know their score everywhere.
+SMOOTH_NODES = {"rotation": 13, "grassmann": 13, "spline": 33}
+
+
+@dataclass
+class AxisSampler:
+    """The fields are the parameters of `SubspaceClassifier`."""
+
+    K: int
+    method: str | None
+    period: float | None
+    shrinkage: float
+    n_steps: int
+
+    @cached_property
+    def nodes(self) -> np.ndarray:
+        """The positions x at which each stretch between two views is sampled."""
+        if self.method in SMOOTH_NODES:
+            return chebyshev_nodes(SMOOTH_NODES[self.method])
+        if self.method is None or self.n_steps == 1:
+            return np.array([0.5])
+        return np.linspace(0, 1, self.n_steps)
+
+    def stretches(
+        self, samples: np.ndarray, views: np.ndarray
+    ) -> Iterator[tuple[tuple[float, float], np.ndarray]]:
+        """Each pair of neighbouring views, with its axes of shape (nodes, n, K).
+
+        A view that is joined to no other is a stretch of length zero.
+        """
+        knots = list(np.unique(views))
+        groups = [samples[views == knot] for knot in knots]
+        ends = [Gaussian.from_samples(rows, center=False, rank=min(rows.shape)) for rows in groups]
+        if self.method is None or len(knots) == 1:
+            for knot, end in zip(knots, ends):
+                yield (knot, knot), self._leading(end.eigenvalues[None], end.eigenvectors[None])
+            return
+        if self.period is not None:
+            knots, ends = [*knots, knots[0] + self.period], [*ends, ends[0]]
+        if self.method == "spline":
+            basis, reduced = joint_span(ends)
+            curve = spline(knots, reduced, periodic=self.period is not None)
+            for a, b in pairwise(knots):
+                stack = curve(a + (b - a) * self.nodes)
+                yield (a, b), basis @ self._leading(stack.eigenvalues, stack.eigenvectors)
+        else:
+            for span, pair in zip(pairwise(knots), pairwise(ends)):
+                basis, reduced = joint_span(pair)
+                yield span, basis @ self._between(self.method, reduced, n=len(basis))
+
+    def _between(self, method: str, ends: list[Gaussian], n: int) -> np.ndarray:
+        floor = 0.0
+        if method in NEED_FULL_RANK:
+            # An axis that is nothing but the added ridge has no direction of its own.
+            ends, floor = [self._with_unit_ridge(end, n) for end in ends], 1 + 1e-6
+        rank = min(self.K, ends[0].dimension) if method == "grassmann" else None
+        stack = interpolate(ends[0], ends[1], method, rank)(self.nodes)
+        return self._leading(stack.eigenvalues * (stack.eigenvalues > floor), stack.eigenvectors)
+
+    def _with_unit_ridge(self, end: Gaussian, n: int) -> Gaussian:
+        """`end` shrunk, in units of its ridge. Scaling an end turns no axis on these paths."""
+        ridge = self.shrinkage * end.eigenvalues.sum() / n
+        return Gaussian.from_axes(end.mean, end.eigenvalues / (ridge or 1) + 1, end.eigenvectors)
+
+    def _leading(self, eigenvalues: np.ndarray, eigenvectors: np.ndarray) -> np.ndarray:
+        if self.method in SMOOTH_NODES:
+            # Matched axes keep their places along a smooth path, so one choice serves every node.
+            eigenvalues = eigenvalues.sum(axis=0, keepdims=True)
+        weights = leading_weights(eigenvalues, self.K)
+        used = weights.any(axis=0)
+        return eigenvectors[..., used] * np.sqrt(weights[:, None, used])
