@@ -1,5 +1,6 @@
 """Linear discriminant analysis, with the nearest neighbour as its classifier."""
 
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Self
 
@@ -122,16 +123,14 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
         # With no scatter within the classes any ridge gives the same directions.
         trace = np.vdot(within, within) or np.vdot(between, between)
         mean_eigenvalue = trace / min(n, len(within) - 1)
-        if self.shrinkage == 0 or (self.shrinkage is None and freedom >= 2 * n):
-            try:
-                return _ridge_solve(within, 0.0, between.T)
-            except LinAlgError:
-                if self.shrinkage == 0:
-                    raise ValueError(
-                        f"The within-class scatter of {len(within)} samples with {n} features "
-                        "is singular: use shrinkage > 0, or PCA first."
-                    ) from None
-        return _ridge_solve(within, (self.shrinkage or SHRINKAGE) * mean_eigenvalue, between.T)
+        default = [0, SHRINKAGE] if freedom >= 2 * n else [SHRINKAGE]
+        for amount in default if self.shrinkage is None else [self.shrinkage]:
+            with suppress(LinAlgError):
+                return _ridge_solve(within, amount * mean_eigenvalue, between.T)
+        raise ValueError(
+            f"The within-class scatter of {len(within)} samples with {n} features is singular: "
+            f"use more shrinkage than {self.shrinkage}, or PCA first."
+        )
 
     def _check_settings(self) -> None:
         if len(self.classes_) < 2:
@@ -158,7 +157,7 @@ def _ridge_solve(A: np.ndarray, ridge: float, b: np.ndarray) -> np.ndarray:
     gram[np.diag_indices_from(gram)] += ridge
     diagonal = gram.diagonal().copy()
     factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
-    if not ridge and np.any(factor[0].diagonal() ** 2 < 1e-10 * diagonal):
+    if np.any(factor[0].diagonal() ** 2 < 1e-10 * diagonal):
         raise LinAlgError("singular")  # rounding alone kept a pivot above zero
     if wide:  # Woodbury's identity
         return (b - A.T @ cho_solve(factor, A @ b, check_finite=False)) / ridge
