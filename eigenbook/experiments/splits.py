@@ -1,0 +1,167 @@
+"""Who is recognised among whom, from which views: the protocols of the recognition experiment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..classifiers.pca import UncentredPCA
+from ..datasets.dataset import Dataset
+from .perturb import perturb
+
+Views = Sequence[float] | np.ndarray
+
+GROUP_SIZE = {"heads": 10, "pie": 10}
+PERIOD = {"coil20": 360}
+PIE_TRAIN, PIE_TEST = (5, 29), (27,)
+MOST_GAPS = 6  # between the training views that are chosen by default
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """One group of persons: samples, labels and views to train on, and the same to test on.
+
+    `X` and `X_test` hold images, or feature vectors after `reduced`. A test view is NaN where
+    its place among the training views is unknown.
+
+    Examples
+    --------
+    >>> images, labels = np.eye(4).reshape(4, 2, 2), np.arange(4)
+    >>> Split(images, labels, np.zeros(4), images, labels, np.ones(4)).reduced(3).X_test.shape
+    (4, 3)
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    view: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    view_test: np.ndarray
+    period: float | None = None
+
+    def reduced(self, dimensions: int = 30) -> Self:
+        """The split in the coordinates of an uncentred PCA of its training images."""
+        train, test = (X.reshape(len(X), -1) for X in (self.X, self.X_test))
+        pca = UncentredPCA(dimensions).fit(train)
+        return replace(self, X=pca.transform(train), X_test=pca.transform(test))
+
+    def perturbed(self) -> Self:
+        """The split with small shifts, turns and blurs of each training image."""
+        copies = perturb(self.X)
+        y, view = (np.repeat(labels, copies.shape[1]) for labels in (self.y, self.view))
+        return replace(self, X=copies.reshape(-1, *self.X.shape[1:]), y=y, view=view)
+
+
+def choose_views(
+    data: Dataset,
+    train: Views | None = None,
+    test: Views | None = None,
+    period: float | None = None,
+) -> tuple[Views, Views]:
+    """The training and the test views: those given, checked, or else the defaults.
+
+    By default every other view trains, thinned to at most six even gaps, and the rest test.
+    PIE trains on cameras 5 and 29 and tests on camera 27.
+
+    Examples
+    --------
+    >>> data = Dataset(np.ones((5, 2, 2)), np.zeros(5), np.arange(0, 50, 10))
+    >>> [views.tolist() for views in choose_views(data)]
+    [[0, 20, 40], [10, 30]]
+    """
+    views = np.unique(data.pose)
+    if data.name == "pie":
+        train, test = PIE_TRAIN if train is None else train, PIE_TEST if test is None else test
+    given = [view for chosen in (train, test) if chosen is not None for view in chosen]
+    if unknown := [view for view in given if view not in views]:
+        raise ValueError(f"There is no view {unknown[0]}. The views are {list_views(views)}.")
+    if train is None and test is None:
+        if len(views) < 3:
+            raise ValueError(
+                "Recognition needs three views, two to train on and one between them to test; "
+                f"the images have only {list_views(views) or 'none'}."
+            )
+        gaps = min(len(views) // 2, MOST_GAPS)
+        if period:
+            gaps = max(gaps, 2)
+            train = views[np.arange(gaps) * len(views) // gaps]
+        else:
+            train = views[np.arange(gaps + 1) * (len(views) - 1) // gaps]
+    rest = np.setdiff1d(views, given if train is None else train)
+    train, test = rest if train is None else train, rest if test is None else test
+    if len(train) == 0 or len(test) == 0:
+        raise ValueError(f"No view is left to {'test' if len(train) else 'train'} on.")
+    if len(shared := np.intersect1d(train, test)):
+        raise ValueError(f"A view cannot be for both training and test: {list_views(shared)}.")
+    return train, test
+
+
+def list_views(views: Views) -> str:
+    """Views as text, shortened if there are many.
+
+    Examples
+    --------
+    >>> list_views(range(-90, 91))
+    '-90, -89, -88, ..., 90 (181 views)'
+    """
+    names = [f"{view:g}" for view in views]
+    if len(names) > 13:
+        return f"{', '.join(names[:3])}, ..., {names[-1]} ({len(names)} views)"
+    return ", ".join(names)
+
+
+def make_splits(
+    data: Dataset,
+    train: Views | None = None,
+    test: Views | None = None,
+    group_size: int | None = None,
+    period: float | None = None,
+) -> list[Split]:
+    """Divide the persons, in sorted order, into whole groups, and each group's images by view.
+
+    A person with no training image cannot be named, and is in no group.
+
+    Parameters
+    ----------
+    data : Dataset
+    train, test : sequence of float, optional
+        Values of ``data.pose``; see `choose_views`. PIE's poses are camera numbers, not angles,
+        so its training views become 0, 1, ... in the order given and its test views NaN.
+    group_size : int, optional
+        Ten for the rendered heads and PIE; otherwise everybody is in one group.
+    period : float, optional
+        360 if the views go round a full circle, as COIL-20's do.
+
+    Examples
+    --------
+    >>> data = Dataset(np.ones((12, 2, 2)), np.arange(12) // 3, np.tile([0, 12, 24], 4))
+    >>> [split.y_test.tolist() for split in make_splits(data, group_size=2)]
+    [[0, 1], [2, 3]]
+    """
+    period = PERIOD.get(data.name) if period is None else period
+    if period is not None and not 0 < period < np.inf:
+        raise ValueError(f"The period must be a positive number; got {period}.")
+    train, test = choose_views(data, train, test, period)
+    trains, tests = np.isin(data.pose, train), np.isin(data.pose, test)
+    persons = np.unique(data.identity[trains])
+    if len(persons) < 2:
+        raise ValueError("Recognition needs two persons or more at the training views; found one.")
+    if group_size is None:
+        group_size = min(GROUP_SIZE.get(data.name, len(persons)), len(persons))
+    if not 2 <= group_size <= len(persons):
+        raise ValueError(f"The group size must be from 2 to {len(persons)}; got {group_size}.")
+
+    view = data.pose.astype(float)
+    if data.name == "pie":
+        view = np.select([data.pose == camera for camera in train], range(len(train)), np.nan)
+    splits = []
+    for group in persons[: len(persons) // group_size * group_size].reshape(-1, group_size):
+        member = np.isin(data.identity, group)
+        X, y, v = (column[member & trains] for column in (data.images, data.identity, view))
+        held_out = (column[member & tests] for column in (data.images, data.identity, view))
+        if (member & tests).any():
+            splits.append(Split(X, y, v, *held_out, period=period))
+    if not splits:
+        raise ValueError("No person in any group has images at both a training and a test view.")
+    return splits
