@@ -1,0 +1,117 @@
+"""Where the real photographs are kept, and how the freely offered ones are downloaded."""
+
+import os
+import sys
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import pooch
+
+
+class Source(NamedTuple):
+    """A file to download, and the conditions of its use."""
+
+    url: str
+    sha256: str
+    terms: str
+    citation: str
+
+
+SOURCES = {
+    "coil20": Source(
+        "https://raw.githubusercontent.com/jundongl/scikit-feature/"
+        "48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/COIL20.mat",
+        "4595ebdda07f47b0eb014fcfaddc22b452f9aed9c1d9261a0d5bc336c1ee1344",
+        "research use, as stated for its sibling COIL-100.",
+        "Nene, Nayar and Murase, Columbia Object Image Library (COIL-20), Columbia University.",
+    ),
+    "pointing04": Source(
+        "http://crowley-coutaz.fr/HeadPoseDataSet/HeadPoseImageDatabase.tar.gz",
+        "5629cb428f38c65ba0220f480ea53ba859f56fbfc5a34e7396a981f0485ed209",
+        "any purpose, provided that the article below is cited.",
+        "N. Gourier, D. Hall and J. L. Crowley, Estimating Face Orientation from Robust Detection "
+        "of Salient Facial Features, Proceedings of Pointing 2004, ICPR, Cambridge, UK.",
+    ),
+}
+
+
+def data_home() -> Path:
+    """The folder of the real photographs: ``EIGENBOOK_DATA``, or else the user's cache.
+
+    Examples
+    --------
+    >>> data_home().is_absolute()
+    True
+    """
+    home = os.environ.get("EIGENBOOK_DATA") or pooch.os_cache("eigenbook") / "data"
+    return Path(home).expanduser().absolute()
+
+
+def locate(name: str) -> Path:
+    """The folder of a named set, or an error that says how to get it."""
+    folder = data_home() / name
+    if not _has_files(folder):
+        remedy = (
+            f"Run `eigenbook fetch {name}`"
+            if name in SOURCES
+            else "PIE may not be redistributed: put your own copy of the 32 x 32 edition there, "
+            "as <person>/<number>.jpg"
+        )
+        raise FileNotFoundError(
+            f"{name} is not in {folder}. {remedy}, "
+            f"or set EIGENBOOK_DATA to the folder that holds {name}/."
+        )
+    return folder
+
+
+def fetch(name: str, url: str | None = None, progress: bool = True) -> Path:
+    """Download a set into `data_home`, unless it is there, and show its terms and citation.
+
+    Parameters
+    ----------
+    name : {"coil20", "pointing04"}
+    url : str, optional
+        A mirror of the same file: the checksum must still agree.
+    progress : bool
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    Path
+        The set's folder, which appears only once it is complete.
+
+    Examples
+    --------
+    >>> fetch("pie")
+    Traceback (most recent call last):
+    ValueError: Only coil20 and pointing04 can be downloaded, not 'pie'.
+    """
+    if name not in SOURCES:
+        raise ValueError(f"Only {' and '.join(SOURCES)} can be downloaded, not {name!r}.")
+    source, folder = SOURCES[name], data_home() / name
+    print(f"{name}\n  Terms: {source.terms}\n  Cite: {source.citation}", file=sys.stderr)
+    if _has_files(folder):
+        return folder
+
+    url, file_name = url or source.url, source.url.rpartition("/")[2]
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=f".{name}-", dir=folder.parent) as scratch:
+            ready, packed = Path(scratch, name), file_name.endswith(".tar.gz")
+            target = scratch if packed else ready
+            file = pooch.retrieve(url, source.sha256, file_name, target, progressbar=progress)
+            if packed:
+                with tarfile.open(file) as archive:
+                    archive.extractall(ready, filter="data")  # refuses what would land outside
+            if folder.is_dir():
+                folder.rmdir()
+            ready.rename(folder)
+    except (OSError, EOFError, ValueError, tarfile.TarError) as error:
+        raise ValueError(f"{name} was not fetched from {url} into {folder}: {error}") from error
+    return folder
+
+
+def _has_files(folder: Path) -> bool:
+    return folder.is_dir() and any(folder.iterdir())
