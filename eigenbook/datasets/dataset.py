@@ -17,11 +17,19 @@ class Dataset:
     identity : ndarray, shape (n,)
         Who or what each image shows: numbers or strings.
     pose : ndarray, shape (n,)
-        The view, in degrees. For PIE it is the camera's number.
+        The view, in degrees. For PIE and Yale B it is the camera's number.
     light : ndarray, shape (n,), or None
         The light's label, where it is known.
     name : str
         The name or path that the set was loaded from.
+
+    Examples
+    --------
+    >>> data = Dataset(np.ones((4, 2, 3)), np.array([7, 7, 8, 8]), np.array([0, 30, 0, 30]))
+    >>> data[data.pose == 30].pixels.shape
+    (2, 6)
+    >>> data.describe()
+    '4 images, 3 wide and 2 high; identities: 2; poses: 2, from 0 to 30'
     """
 
     images: np.ndarray = field(repr=False)
@@ -48,3 +56,17 @@ class Dataset:
     def pixels(self) -> np.ndarray:
         """The images as rows, shape (n, h * w)."""
         return self.images.reshape(len(self), -1)
+
+    @property
+    def has_angles(self) -> bool:
+        """Whether the poses are angles, rather than the numbers of cameras."""
+        return self.name not in ("pie", "yaleb")
+
+    def describe(self) -> str:
+        """The set's size and labels, in one line."""
+        count, height, width = self.images.shape
+        identities, poses = np.unique(self.identity), np.unique(self.pose)
+        return (
+            f"{count} images, {width} wide and {height} high; identities: {len(identities)}; "
+            f"poses: {len(poses)}, from {poses[0]:g} to {poses[-1]:g}"
+        )

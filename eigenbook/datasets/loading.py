@@ -13,9 +13,10 @@ from .folders import IMAGE, as_labels, list_files
 from .images import Box, Framing, read_images
 from .layouts import Layout, face_box, recognise
 from .manifest import read_manifest
-from .sources import locate
+from .sources import data_home, locate
 
 NAMES = ("heads", "heads-sweep", "pie", "coil20", "pointing04")
+MANIFEST = "manifest.csv"
 FACE_SIZE = 48
 
 
@@ -100,11 +101,20 @@ def load(
     return replace(data, images=framing.apply(data.images, source), name=name)
 
 
+def input_files(source: str) -> list[Path]:
+    """The files that loading `source` may read."""
+    path = data_home() / source if source in NAMES else Path(source).expanduser()
+    folder = path.parent if path.suffix.lower() == ".csv" else path
+    names = list_files(folder) if folder.is_dir() else []
+    read = [n for n in names if n.lower() == MANIFEST or not n.lower().endswith(".csv")]
+    return [file for file in [path, *(folder / name for name in read)] if file.is_file()]
+
+
 def _read_folder(
     folder: Path, manifest: Path | None, pattern: str | None, framing: Framing, progress: bool
 ) -> Dataset:
     files, name = list_files(folder), str(folder)
-    manifest = manifest or next((folder / f for f in files if f.lower() == "manifest.csv"), None)
+    manifest = manifest or next((folder / f for f in files if f.lower() == MANIFEST), None)
     if manifest and pattern is None:
         entries = read_manifest(manifest, files)
     elif not any(map(IMAGE.fullmatch, files)):

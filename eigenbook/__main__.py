@@ -1,0 +1,8 @@
+"""``python -m eigenbook`` is the ``eigenbook`` command."""
+
+import sys
+
+from .cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())
