@@ -8,6 +8,7 @@ import matplotlib
 import pytest
 
 matplotlib.use("agg")
+os.environ["EIGENBOOK_SLIDERS"] = "test"  # nbval's kernels inherit it
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("EIGENBOOK_CHROMIUM") or next(

@@ -13,6 +13,7 @@ from html import escape
 from itertools import product
 from pathlib import Path
 from string import Template
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,8 @@ def slider(figure: Figure, update: Callable[..., Any], alt: str, **controls: Con
     """
     from IPython.display import display  # Jupyter is not part of the base install
 
+    update = _frozen(update)
+
     def draw(indices: Sequence[int]) -> Image.Image:
         update(**{name: c.values[i] for (name, c), i in zip(controls.items(), indices)})
         return camera.picture()
@@ -71,6 +74,23 @@ def slider(figure: Figure, update: Callable[..., Any], alt: str, **controls: Con
     else:
         bundle = _live(draw, labelled)._repr_mimebundle_() | bundle
     display(bundle, raw=True)
+
+
+def _frozen(update: Callable[..., Any]) -> Callable[..., Any]:
+    """A copy of `update` that keeps the notebook's present variables, which later cells reuse."""
+    if not isinstance(update, FunctionType):
+        return update
+    notebook, names = update.__globals__, dict(update.__globals__)
+
+    def rebind(value: Any) -> Any:
+        if not (isinstance(value, FunctionType) and value.__globals__ is notebook):
+            return value
+        copy = FunctionType(value.__code__, names, None, value.__defaults__, value.__closure__)
+        copy.__kwdefaults__ = value.__kwdefaults__
+        return copy
+
+    names.update({name: rebind(value) for name, value in notebook.items()})
+    return rebind(update)
 
 
 def _encode(picture: Image.Image, **options: Any) -> bytes:

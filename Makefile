@@ -1,0 +1,74 @@
+# Every target sets up .venv first. The README gives the same commands for Windows.
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# One worker a core. A notebook's cells must stay with one worker, hence loadfile.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 \
+	--dist loadfile -ra
+
+.PHONY: book test lab pdf outputs lint bench test-release clean
+
+book: $(INSTALLED)
+	$(BIN)/jupyter-book build . --warningiserror --keep-going
+
+test: $(INSTALLED)
+	$(PYTEST) -m "not release" --doctest-modules --nbval --nbval-current-env tests eigenbook chapters
+
+lab: $(INSTALLED)
+	$(BIN)/jupyter lab chapters/intro.ipynb --ServerApp.root_dir=.
+
+pdf: $(INSTALLED)
+	LATEXMKOPTS=-silent $(BIN)/jupyter-book build . --warningiserror --keep-going --builder pdflatex
+	@echo "The book is _build/latex/eigenbook.pdf"
+
+NOTEBOOKS ?= $(wildcard chapters/*.ipynb)
+outputs: $(INSTALLED)
+	$(BIN)/python tools/store_outputs.py $(NOTEBOOKS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy tools
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/run.py
+
+test-release: $(INSTALLED)
+	$(PYTEST) -m release tests
+
+clean:
+	rm -rf _build
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"Eigenbook needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check -r requirements.txt
+	touch $@
+
+# instructor: begin
+ifneq ($(wildcard course),)
+.PHONY: course grade lint-course
+
+course: .venv/course-installed
+	$(BIN)/python course/build.py
+
+grade: .venv/course-installed
+	$(BIN)/python course/grade.py "$(or $(SUBMISSIONS),$(error Name a folder: make grade SUBMISSIONS=...))"
+
+test-release: .venv/course-installed
+
+lint: lint-course
+lint-course: $(INSTALLED)
+	$(BIN)/mypy course/*.py
+
+.venv/course-installed: course/requirements.txt $(INSTALLED)
+	$(BIN)/pip install --disable-pip-version-check -r course/requirements.txt
+	touch $@
+endif
+# instructor: end

@@ -1,0 +1,44 @@
+"""The Sphinx extension that arranges the book for `make pdf`."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+
+def latex(text: str) -> nodes.raw:
+    return nodes.raw("", text, format="latex")
+
+
+class PrintLayout(SphinxPostTransform):
+    """Make the introduction an unnumbered chapter, follow it with the parts, and drop hidden code.
+
+    Left alone, Sphinx takes the introduction's title for the book's and its sections for chapters.
+    """
+
+    default_priority = 3  # before MyST-NB folds the hidden cells
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        for cell in list(self.document.findall(nodes.container)):
+            if cell.attributes.pop("hide_mode", None) == "input":
+                del cell[0]
+
+        introduction = self.document.next_node(nodes.section)
+        book = nodes.section("", nodes.title("", self.config.project))
+        introduction.parent.replace(introduction, book)
+        book += [latex(r"\setcounter{secnumdepth}{-2}"), introduction]
+        book += latex(r"\setcounter{secnumdepth}{1}")
+        wrappers = introduction.findall(nodes.compound)
+        parts = [node for node in wrappers if "toctree-wrapper" in node["classes"]]
+        site_map = self.config.external_site_map
+        for part, entry in zip(parts, site_map.root.subtrees, strict=True):
+            part.parent.remove(part)
+            appendix = "" if entry.numbered else r"\appendix"
+            book += [latex(rf"\part{{{entry.caption}}}{appendix}"), part]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_post_transform(PrintLayout)
+    return {"parallel_read_safe": True}
