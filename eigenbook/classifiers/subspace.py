@@ -92,13 +92,10 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
         self._sampler = AxisSampler(
             self.n_components, method, self.period, self.shrinkage, self.n_steps
         )
-        stretches = [
-            (index, *stretch)
-            for index in range(len(self.classes_))
-            for stretch in self._sampler.stretches(
-                samples[class_of == index], views[class_of == index]
-            )
-        ]
+        stretches = []
+        for index in range(len(self.classes_)):
+            rows = class_of == index
+            stretches += [(index, *s) for s in self._sampler.stretches(samples[rows], views[rows])]
         owners, spans, frames = zip(*stretches)
         self._owners, self._spans = np.array(owners), np.array(spans)
         K = max(frame.shape[-1] for frame in frames)
