@@ -53,7 +53,7 @@ class UncentredPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             _, lengths, axes = np.linalg.svd(samples, full_matrices=False)
         order = np.argsort(-lengths)[: self.n_components]
         order = order[lengths[order] > 1e-7 * lengths.max()]
-        _, self.components_ = svd_flip(None, axes[order], u_based_decision=False)
+        self.components_ = svd_flip(None, axes[order], u_based_decision=False)[1]
         self.eigenvalues_ = lengths[order] ** 2 / len(samples)
         self._n_features_out = len(order)
         return self

@@ -85,6 +85,6 @@ def evaluate(estimator: BaseEstimator, splits: Iterable[Split], views: bool = Tr
         if views and hasattr(model, "predict_view") and not np.isnan(split.view_test).any():
             error = model.predict_view(split.X_test) - split.view_test
             if split.period:
-                error -= split.period * np.round(error / split.period)
+                error = error - split.period * np.round(error / split.period)
         parts.append((split.y_test, correct.astype(float), np.abs(error)))
     return Outcome(*map(np.concatenate, zip(*parts)))

@@ -73,6 +73,11 @@ def choose_views(
     views = np.unique(data.pose)
     if data.name == "pie":
         train, test = PIE_TRAIN if train is None else train, PIE_TEST if test is None else test
+    if not data.has_angles and (train is None or test is None):
+        raise ValueError(
+            f"The poses {list_views(views)} number cameras, so their order is unknown: "
+            "choose both the training and the test views (--train and --test)."
+        )
     given = [view for chosen in (train, test) if chosen is not None for view in chosen]
     if unknown := [view for view in given if view not in views]:
         raise ValueError(f"There is no view {unknown[0]}. The views are {list_views(views)}.")
@@ -126,8 +131,8 @@ def make_splits(
     ----------
     data : Dataset
     train, test : sequence of float, optional
-        Values of ``data.pose``; see `choose_views`. PIE's poses are camera numbers, not angles,
-        so its training views become 0, 1, ... in the order given and its test views NaN.
+        Values of ``data.pose``; see `choose_views`. Where these number cameras, as in PIE,
+        the training views become 0, 1, ... in the order given and the test views NaN.
     group_size : int, optional
         Ten for the rendered heads and PIE; otherwise everybody is in one group.
     period : float, optional
@@ -153,15 +158,15 @@ def make_splits(
         raise ValueError(f"The group size must be from 2 to {len(persons)}; got {group_size}.")
 
     view = data.pose.astype(float)
-    if data.name == "pie":
+    if not data.has_angles:
         view = np.select([data.pose == camera for camera in train], range(len(train)), np.nan)
-    splits = []
+    columns, splits = (data.images, data.identity, view), []
     for group in persons[: len(persons) // group_size * group_size].reshape(-1, group_size):
         member = np.isin(data.identity, group)
-        X, y, v = (column[member & trains] for column in (data.images, data.identity, view))
-        held_out = (column[member & tests] for column in (data.images, data.identity, view))
-        if (member & tests).any():
-            splits.append(Split(X, y, v, *held_out, period=period))
+        X, y, v = (column[member & trains] for column in columns)
+        X_test, y_test, v_test = (column[member & tests] for column in columns)
+        if len(y_test):
+            splits.append(Split(X, y, v, X_test, y_test, v_test, period))
     if not splits:
         raise ValueError("No person in any group has images at both a training and a test view.")
     return splits

@@ -1,0 +1,150 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import eigenbook as eb
+from eigenbook.datasets.dataset import Dataset
+from eigenbook.experiments.recognition import ROTATION, TWO_SUBSPACES, methods, run
+from eigenbook.experiments.scores import evaluate
+from eigenbook.experiments.splits import choose_views, make_splits
+
+
+def turning(persons=3, views=(0, 30, 60), lights=6, name=""):
+    """Each person is a random pattern that turns into another, by exactly the view's angle."""
+    rng = np.random.default_rng(0)
+    patterns = np.linalg.qr(rng.normal(size=(256, 2 * persons)))[0].T.reshape(persons, 2, 16, 16)
+    person, pose, _ = (a.ravel() for a in np.meshgrid(range(persons), views, range(lights)))
+    weights = np.stack([np.cos(np.radians(pose)), np.sin(np.radians(pose))], axis=1)
+    images = np.einsum("ik,ikhw->ihw", weights, patterns[person])
+    return Dataset(images * rng.uniform(0.5, 1, (len(pose), 1, 1)), person, pose, name=name)
+
+
+def photographs(**arguments):
+    data = turning(**arguments)
+    return replace(data, images=0.5 + data.images)
+
+
+def test_rotation_finds_the_view_of_a_pattern_that_really_turns():
+    splits = [split.reduced() for split in make_splits(turning(views=(0, 20, 60)))]
+    rotation, ends = (evaluate(methods(1, 6)[name], splits) for name in (ROTATION, TWO_SUBSPACES))
+    assert rotation.rate == 100
+    assert rotation.view_error == pytest.approx(0, abs=0.02)
+    assert ends.view_error == pytest.approx(20)
+
+
+@pytest.mark.parametrize(
+    ("views", "period", "train"),
+    [
+        ([0, 12, 24], None, [0, 24]),
+        ([0, 1, 2, 3], None, [0, 1, 3]),
+        (range(-90, 91), None, range(-90, 91, 30)),
+        (range(0, 360, 5), 360, range(0, 360, 60)),
+        ([0, 120, 240], 360, [0, 120]),
+    ],
+)
+def test_default_views(views, period, train):
+    found, test = choose_views(turning(views=views, lights=1), period=period)
+    assert list(found) == list(train)
+    assert sorted([*found, *test]) == list(views)
+
+
+def test_either_list_of_views_implies_the_other():
+    data = turning(views=range(4))
+    assert list(choose_views(data, train=[0, 2])[1]) == [1, 3]
+    assert list(choose_views(data, test=[1])[0]) == [0, 2, 3]
+
+
+def test_pie_protocol_leaves_the_development_persons_out():
+    data = turning(67, views=(5, 7, 9, 27, 29), lights=1, name="pie")
+    for train, cameras in [(None, (5, 29)), ((7, 9), (7, 9))]:
+        splits = make_splits(data, train)
+        np.testing.assert_array_equal([s.y_test for s in splits], np.arange(60).reshape(6, 10))
+        first, group = splits[0], data[data.identity < 10]
+        np.testing.assert_array_equal(first.X_test, group.images[group.pose == 27])
+        for position, camera in enumerate(cameras):
+            expected = group.images[group.pose == camera]
+            np.testing.assert_array_equal(first.X[first.view == position], expected)
+
+
+def test_numbered_cameras_are_joined_in_the_order_given():
+    data = turning(views=range(5), lights=1, name="yaleb")
+    with pytest.raises(ValueError, match="choose both"):
+        make_splits(data)
+    (split,) = make_splits(data, train=[4, 0, 2], test=[1])
+    np.testing.assert_array_equal(split.X[split.view == 0], data.images[data.pose == 4])
+    assert np.isnan(split.view_test).all()
+
+
+def test_features_owe_nothing_to_the_test_images():
+    (split,) = make_splits(turning())
+    other = replace(split, X_test=split.X_test + 1)
+    np.testing.assert_array_equal(split.reduced(4).X, other.reduced(4).X)
+
+
+def test_perturbed_copies_keep_their_labels():
+    (split,) = make_splits(photographs(lights=1))
+    split = replace(split, X=np.ones_like(split.X) * (split.y + split.view)[:, None, None] / 100)
+    copies = split.perturbed()
+    assert len(copies.X) > 5 * len(split.X)
+    np.testing.assert_allclose(copies.X[:, 8, 8], (copies.y + copies.view) / 100, atol=1e-6)
+
+
+def test_gaps_in_the_grid_are_used_or_reported():
+    data = photographs(persons=4)
+    data = replace(data, identity=np.array(["a", "b", "c", "d"])[data.identity])
+    missing = {("a", 0), ("b", 30), ("d", 0), ("d", 60)}
+    table = run(data[np.array([cell not in missing for cell in zip(data.identity, data.pose)])])
+    assert list(table["method"]) == [*methods(), "ViewRecognizer"]
+    assert table.where(method=ROTATION).only("rate") == 100
+    assert "3 persons, 12 test images" in table.caption
+    assert "whole group: d." in table.caption
+    assert "shifts" not in table.caption
+
+
+def test_single_images_are_perturbed():
+    table = run(photographs(lights=1))
+    assert "shifts, turns and blurs" in table.caption
+    assert table.where(method=TWO_SUBSPACES).only("view error") == 30
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"train": [0, 45]}, "no view 45. The views are 0, 30, 60"),
+        ({"test": ["left"]}, "no view left"),
+        ({"train": [0, 30], "test": [30]}, "both training and test: 30"),
+        ({"train": [0, 30, 60]}, "No view is left to test"),
+        ({"train": []}, "No view is left to train"),
+        ({"n_components": 0}, "K must be from 1"),
+        ({"n_components": 5, "dimensions": 4}, "K must be from 1 to the PCA dimension, 4"),
+        ({"dimensions": 0}, "PCA dimension"),
+        ({"group_size": 4}, "from 2 to 3"),
+        ({"period": -1}, "period"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        run(photographs(), **arguments)
+
+
+def test_too_little_data():
+    with pytest.raises(ValueError, match="three views"):
+        run(photographs(views=(0, 30)))
+    with pytest.raises(ValueError, match="two persons"):
+        run(photographs(persons=1))
+    data = photographs()
+    with pytest.raises(ValueError, match="both a training and a test view"):
+        run(data[(data.identity == 2) == (data.pose == 30)])
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("train", "rates"),
+    [((5, 29), [67.8, 77.3, 87.2, 85.6]), ((7, 9), [87.0, 94.4, 94.8, 95.2])],
+)
+def test_pie_agrees_with_an_independent_implementation(train, rates):
+    splits = [split.reduced(30) for split in make_splits(eb.datasets.load("pie"), train)]
+    names = [TWO_SUBSPACES, ROTATION, "straight blend", "pooled subspace"]
+    found = [evaluate(methods()[name], splits).rate for name in names]
+    assert found == pytest.approx(rates, abs=0.3)
