@@ -9,8 +9,7 @@ from .person import Person
 from .raster import axes, exposure, project, rasterise, unit
 
 # The point in the middle of the picture and the picture's width, in decimetres.
-CROPS = {"head": ((0, 0, -0.6), 3.1), "face": ((0, -0.3, 0.1), 1.55)}
-OVERSAMPLING = 2
+CROPS = {"head": ((0, -0.05, -0.6), 3.0), "face": ((0, -0.33, 0.0), 1.45)}
 GAMMA = 2.2
 
 
@@ -21,7 +20,7 @@ def _scenes(
     centre, width = CROPS[crop]
     points = person.points - np.array(centre, dtype=np.float32)[:, None]
     if lights is None:
-        ambient, strength, backdrop = 0.35, 0.9, 0.7
+        ambient, strength, backdrop = 0.3, 0.9, 0.8
     else:
         ambient, strength, backdrop = 0.04, 1.3, 0.03
         frames = [axes(*light) for light in lights]
@@ -59,16 +58,17 @@ def photograph(
     seed: int,
 ) -> np.ndarray:
     """One person under every yaw and light, as uint8 of shape (yaws * lights, size, size)."""
-    fine, images = OVERSAMPLING * size, []
+    oversampling = 3 if size < 64 else 2
+    fine, images = oversampling * size, []
     for angles, scene in _scenes(Person(number), yaws, lights, pitch, crop, fine):
         # Seeding by what the image shows makes it the same whatever else is rendered.
         name = np.round(np.array(angles) * 1000).astype(int) % 360_000
         rng = np.random.default_rng([seed, number, *name.tolist()])
         down, across, roll, zoom = rng.normal(0, misalignment, 4)
         cos, sin = np.cos(roll), np.sin(roll)
-        warp = OVERSAMPLING * np.exp(zoom) * np.array([[cos, -sin], [sin, cos]])
+        warp = oversampling * np.exp(zoom) * np.array([[cos, -sin], [sin, cos]])
         offset = (fine - 1) / 2 + fine * np.array([down, across]) - warp.sum(1) * (size - 1) / 2
-        blurred = ndimage.gaussian_filter(scene, 0.35 * OVERSAMPLING, mode="nearest")
+        blurred = ndimage.gaussian_filter(scene, 0.35 * oversampling, mode="nearest")
         image = ndimage.affine_transform(blurred, warp, offset, (size, size), None, 1, "nearest")
         image = image ** (1 / GAMMA) + rng.normal(0, noise, image.shape)
         images.append(np.round(255 * image.clip(0, 1)).astype(np.uint8))
