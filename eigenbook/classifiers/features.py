@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.ndimage import gaussian_filter, uniform_filter
 from sklearn.utils import check_array
 
 
@@ -63,3 +64,24 @@ def orientations(images: np.ndarray, bins: int = 8, signed: bool = False) -> np.
     np.put_along_axis(channels, below.astype(int) % bins, length - share, axis=1)
     np.put_along_axis(channels, (below.astype(int) + 1) % bins, share, axis=1)
     return channels
+
+
+def edge_histograms(images: np.ndarray, cells: int = 8) -> np.ndarray:
+    """How much edge of each of eight directions lies in each cell: shape (n, 8, cells, cells).
+
+    Contrast is evened out twice, among nearby pixels and among nearby cells, so that a faint
+    outline counts nearly as much as a bold one.
+
+    Examples
+    --------
+    >>> step = np.tile(np.arange(16) >= 8, (1, 16, 1)).astype(float)
+    >>> edge_histograms(step, cells=3)[0, :, 1, 1].argmax().item()
+    0
+    """
+    blur = (0, images.shape[1] / 16, images.shape[2] / 16)
+    detail = images - gaussian_filter(images, blur)
+    floor = 0.05 * images.std(axis=(1, 2), keepdims=True) + 1e-6
+    detail /= np.sqrt(gaussian_filter(detail**2, blur)) + floor
+    counts = resize(orientations(detail, signed=True), (cells, cells))
+    energy = np.sqrt(abs(uniform_filter((counts**2).sum(axis=1, keepdims=True), (1, 1, 3, 3))))
+    return np.sqrt(counts / (energy + 0.1 * energy.mean(axis=(2, 3), keepdims=True) + 1e-6))

@@ -1,45 +1,194 @@
-"""The angle of a head or an object: a coarse first layer, then local regression."""
+"""The angle of a head or an object: soft bins choose a window, and a local regression decides."""
 
+from numbers import Real
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import cholesky
+from scipy.linalg.lapack import dtrtri
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.kernel_ridge import KernelRidge
+from sklearn.utils import Tags, check_array, gen_batches
+from sklearn.utils.validation import check_is_fitted
 
-from .features import check_images, orientations, resize
+from .features import check_images, edge_histograms, resize
+
+SIDE = 48  # longer sides are reduced to this
+RIDGE = 0.003
+MOST = 2000  # images in one regression, whose cost is cubic
 
 
-def _describe(images: np.ndarray) -> np.ndarray:
-    cells = np.sqrt(resize(orientations(resize(images, (32, 32)), 12, True), (8, 8)))
-    rows = cells.reshape(len(images), -1).astype(float)
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12)
+def describe(images: np.ndarray) -> list[np.ndarray]:
+    """Two rows of unit length for each image: its edges, shape (n, 512), and its shading."""
+    edges, shading = [], []
+    for batch in gen_batches(len(images), 64):
+        small = resize(images[batch], (min(SIDE, images.shape[1]), min(SIDE, images.shape[2])))
+        small = (small - small.mean(axis=(1, 2), keepdims=True)).astype(np.float32)
+        edges.append(edge_histograms(small).reshape(len(small), -1))
+        shading.append(resize(small, (16, 16)).reshape(len(small), -1))
+    parts = np.vstack(edges, dtype=float), np.vstack(shading, dtype=float)
+    return [rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6) for rows in parts]
+
+
+def kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """1 + exp(-|a - b|² / 2) for each row a of `A` and b of `B`. The 1 allows an intercept."""
+    G = A @ B.T
+    G -= 0.5 * (A**2).sum(axis=1, keepdims=True)
+    G -= 0.5 * (B**2).sum(axis=1)
+    return np.add(np.exp(G, out=G), 1, out=G)
+
+
+def kernel_ridge(Z: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weights (G + ridge I)⁻¹ targets, and each row's residual when it is left out."""
+    G = kernel(Z, Z)
+    G[np.diag_indices_from(G)] += RIDGE
+    root = dtrtri(cholesky(G.T, overwrite_a=True, check_finite=False), overwrite_c=True)[0]
+    weights = root @ (root.T @ targets)
+    return weights, (weights.T / np.einsum("ij,ij->i", root, root)).T
 
 
 class PoseEstimator(RegressorMixin, BaseEstimator):
-    """Estimate an angle from an image. With `period=360`, angles wrap round."""
+    r"""Estimate an angle from a grey image, coarsely and then locally.
 
-    def __init__(self, period: float | None = None):
+    Both layers are kernel ridge regressions on histograms of edge directions. The first predicts
+    membership of soft bins, :math:`\exp(-(\theta - c_j)^2 / 2 w^2)`. The second has a regression
+    of :math:`\theta - c_j` for each bin, fitted only on the images near :math:`c_j`; those near
+    the first layer's answer are blended. No regression uses more than 2,000 images: beyond that
+    it takes a fixed random sample, so that the cost stays bounded.
+
+    Parameters
+    ----------
+    period : float, optional
+        360 if angles in degrees wrap round. Answers then lie in [0, period), or within half a
+        period of zero if a training angle is negative. Otherwise they lie in the training range.
+    snap : bool, optional
+        Whether to draw answers towards the training angles, which helps if new images are taken
+        at those same angles and harms if not. By default, only when the training angles repeat
+        and the leave-one-out error exceeds a fifth of their step.
+
+    Attributes
+    ----------
+    centres_ : ndarray
+        The bins' centres, about `width_` apart.
+    error_ : float
+        The second layer's mean leave-one-out error. Expect more on unseen persons.
+    snap_ : bool
+        Whether answers are drawn towards the training angles.
+
+    Examples
+    --------
+    >>> y, x = np.mgrid[-1:1:24j, -1:1:24j]
+    >>> spot = lambda t: np.exp(-9 * ((x - np.cos(t) / 2) ** 2 + (y - np.sin(t) / 2) ** 2))
+    >>> angle = np.arange(0, 360, 20)
+    >>> model = PoseEstimator(period=360).fit([spot(t) for t in np.radians(angle)], angle)
+    >>> model.predict([spot(t) for t in np.radians([130, 350])]).round()
+    array([130., 350.])
+    """
+
+    def __init__(self, period: float | None = None, snap: bool | None = None):
         self.period = period
+        self.snap = snap
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from images `X`, shape (n, h, w), and their angles `y`."""
-        step = 1 + len(np.asarray(y)) // 2500
-        rows, angle = _describe(check_images(X)[::step]), np.asarray(y, dtype=float)[::step]
-        self.centres_ = np.unique(np.quantile(angle, np.linspace(0, 1, 37), method="lower"))
-        self.width_ = np.ptp(angle) / 15
-        bumps = np.exp(-0.5 * (self._gap(angle[:, None], self.centres_) / self.width_) ** 2)
-        self.first_ = KernelRidge(0.01, kernel="rbf", gamma=0.5 / rows.var(axis=0).sum())
-        self.first_.fit(rows, bumps)
+        """Learn from images `X`, shape (n, h, w), and their angles `y`, shape (n,)."""
+        images, period = check_images(X), self.period
+        angle = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        if angle.shape != images.shape[:1]:
+            raise ValueError(f"{len(images)} images need as many angles, not {angle.shape}.")
+        if period is not None and not (isinstance(period, Real) and 0 < period < np.inf):
+            raise ValueError(f"period must be a positive number or None, not {period!r}.")
+        if self.snap not in (None, True, False):
+            raise ValueError(f"snap must be True, False or None, not {self.snap!r}.")
+        self.image_shape_ = images.shape[1:]
+        self.start_ = -period / 2 if period and angle.min() < 0 else 0.0
+        reach = self._lay_out_bins(angle)
+
+        offsets = self._gap(angle[:, None], self.centres_)
+        order = np.random.default_rng(0).permutation(len(angle))
+        windows = [order[inside][:MOST] for inside in (abs(offsets[order]) <= reach).T]
+        used = np.unique(np.concatenate([order[:MOST], *windows]))
+        parts, offsets = describe(images[used]), offsets[used]
+
+        # A few views of one object need a smooth kernel, and shading helps. Elsewhere shading
+        # tells more about the person and the light than about the angle.
+        repeated = len(angle) >= 2 * len(self.angles_)
+        gammas = (1.5, 0) if repeated or len(angle) > 100 else (0.2, 0.2)
+        self.scales_ = [np.sqrt(g / (z.var(axis=0).sum() + 1e-9)) for g, z in zip(gammas, parts)]
+        self.samples_ = Z = self._join(parts)
+
+        self.first_, self.second_ = np.zeros((2, *offsets.shape))
+        rows = np.searchsorted(used, order[:MOST])
+        bumps = np.exp(-0.5 * (offsets[rows] / self.width_) ** 2)
+        self.first_[rows] = kernel_ridge(Z[rows], bumps)[0]
+        errors: list[float] = []
+        for j, window in enumerate(windows):
+            rows = np.searchsorted(used, window)
+            self.second_[rows, j], residuals = kernel_ridge(Z[rows], offsets[rows, j])
+            errors.extend(abs(residuals[abs(offsets[rows, j]) <= self.width_ / 2]))
+        self.error_ = float(np.mean(errors))
+        blurred = repeated and self.error_ > self.step_ / 5
+        self.snap_ = bool(blurred if self.snap is None else self.snap)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The angle of each image."""
-        scores = self.first_.predict(_describe(check_images(X)))
+        """The angle of each image, shape (n,)."""
+        return self.trace(X)[-1]
+
+    def trace(self, X: ArrayLike) -> np.ndarray:
+        """The angles after the first layer, the second, and any snapping: shape (3, n)."""
+        check_is_fitted(self)
+        images = check_images(X, self.image_shape_)
+        angles = np.hstack([self._layers(images[rows]) for rows in gen_batches(len(images), 512)])
+        if self.period:  # twice, because a tiny negative number wraps to the period itself
+            return (angles - self.start_) % self.period % self.period + self.start_
+        return angles.clip(self.angles_[0], self.angles_[-1])
+
+    def _layers(self, images: np.ndarray) -> np.ndarray:
+        G = kernel(self._join(describe(images)), self.samples_)
+        scores, local = G @ self.first_, G @ self.second_ + self.centres_
+
+        # Average round the highest peak only: an object's back may resemble its front.
         peak = self.centres_[scores.argmax(axis=1)]
-        gap = self._gap(self.centres_, peak[:, None])
-        weights = np.maximum(scores, 1e-6) ** 3 * (abs(gap) < 3 * self.width_)
-        return peak + np.average(gap, weights=weights, axis=1)
+        gaps = self._gap(self.centres_, peak[:, None])
+        weights = np.maximum(scores, 1e-6) ** 3 * (abs(gaps) <= 2.2 * self.width_)
+        first = second = peak + np.average(gaps, axis=1, weights=weights)
+        for _ in range(2):  # the better answer chooses better windows
+            second = self._blend(local, self.centres_, second, self.width_ / 2)
+        if not self.snap_:
+            return np.array([first, second, second])
+        snapped = self._blend(self.angles_, self.angles_, second, self.step_ / 6)
+        return np.array([first, second, snapped])
+
+    def _blend(
+        self, answers: np.ndarray, places: np.ndarray, guess: np.ndarray, width: float
+    ) -> np.ndarray:
+        """The mean of the answers, weighted by how near their places are to each guess."""
+        weights = softmax(-0.5 * (self._gap(places, guess[:, None]) / width) ** 2, axis=1)
+        return guess + (weights * self._gap(answers, guess[:, None])).sum(axis=1)
+
+    def _lay_out_bins(self, angle: np.ndarray) -> np.ndarray:
+        """Centre the bins on training angles, and return how far each one's window reaches."""
+        period = self.period
+        self.angles_ = angles = np.unique((angle % period if period else angle).round(9))
+        if len(angles) < 2:
+            raise ValueError("The training images must show at least two different angles.")
+        steps = np.diff(angles, append=angles[0] + period) if period else np.diff(angles)
+        span = min(period - steps.max(), period / 2) if period else steps.sum()
+        self.step_ = np.quantile(steps, 0.5, method="lower")
+        self.width_ = max(span / 12, self.step_)
+        cells = np.floor((angles - angles[0]) / self.width_ + 1e-6)
+        self.centres_ = angles[np.unique(cells, return_index=True)[1]]
+        distances = np.sort(abs(self._gap(self.centres_[:, None], angles)), axis=1)
+        return np.maximum(2.2 * span / 12, 1.01 * distances[:, :3].max(axis=1))
+
+    def _join(self, parts: list[np.ndarray]) -> np.ndarray:
+        return np.hstack([scale * rows for scale, rows in zip(self.scales_, parts) if scale])
 
     def _gap(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (a - b + self.period / 2) % self.period - self.period / 2 if self.period else a - b
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        return tags
