@@ -53,7 +53,7 @@ def warn_of_unused(files: Sequence[str], reason: str) -> None:
 
 def parse_pose(text: str, where: str) -> float:
     """A number as people type it: with a decimal comma, a true minus sign or a degree sign."""
-    plain = text.replace(",", ".").replace("\N{MINUS SIGN}", "-").removesuffix("°").strip()
+    plain = normalize("NFKC", text).replace(",", ".").replace("\N{MINUS SIGN}", "-").strip(" °")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d\d?)?", plain, re.I):
         raise ValueError(f"{where}: the pose {text!r} is not a number.")
     return float(plain)
@@ -61,10 +61,11 @@ def parse_pose(text: str, where: str) -> float:
 
 def as_labels(texts: Sequence[str]) -> np.ndarray:
     """Whole numbers if all the labels are, and stay distinct as numbers; otherwise text."""
-    distinct = set(texts)
-    numbers = {int(text) for text in distinct if re.fullmatch(r"[+-]?\d{1,18}", text)}
-    kind = int if len(numbers) == len(distinct) else str
-    return np.array([kind(normalize("NFC", text)) for text in texts])
+    whole = {text: re.fullmatch(r"([+-]?\d{1,18})([.,]0+)?", text) for text in set(texts)}
+    numbers = {text: int(match[1]) for text, match in whole.items() if match}
+    if len(set(numbers.values())) == len(whole):
+        return np.array([numbers[text] for text in texts])
+    return np.array(texts)
 
 
 def _numeric_order(name: str) -> tuple[list[int | str], str]:

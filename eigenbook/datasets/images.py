@@ -58,7 +58,7 @@ class Framing:
     def apply(self, images: np.ndarray, source: object) -> np.ndarray:
         """Crop and resize images that are already in memory."""
         shape = self.shape(images.shape[1:], source)
-        if shape == images.shape[1:]:
+        if self.crop is None and shape == images.shape[1:]:
             return images
         check_limits(len(images), shape, source)
         return np.array([_grey(Image.fromarray(z.astype("f4")), self.crop, shape) for z in images])
@@ -107,8 +107,9 @@ def read_images(
 @contextmanager
 def _opened(file: Path) -> Iterator[Image.Image]:
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
-            yield image
+        # Given a path rather than a stream, Pillow scrambles a TIFF that lies on its side.
+        with warnings.catch_warnings(action="ignore"), file.open("rb") as stream:
+            yield Image.open(stream, formats=FORMATS)
     except Image.DecompressionBombError as error:
         raise ValueError(f"{file} is over the limit of {MAX_IMAGE_PIXELS:,} pixels.") from error
     except Image.UnidentifiedImageError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from . import heads
 from .arrays import read_coil20, read_npz
 from .dataset import Dataset
 from .folders import IMAGE, as_labels, list_files
@@ -86,8 +87,6 @@ def load(
         raise ValueError(f"A pattern labels the files of a folder, which {source} is not.")
 
     if source in ("heads", "heads-sweep"):
-        from . import heads
-
         data = heads.lighting_set() if source == "heads" else heads.sweep_set()
     elif source == "coil20":
         data = read_coil20(locate("coil20") / "COIL20.mat")
@@ -131,8 +130,8 @@ def _read_folder(
             "The experiments need several poses, which the uncropped edition has."
         )
 
-    boxes = []
-    if name == "pointing04" and framing.crop is None and any(f.endswith("0.txt") for f in files):
+    boxes, notes = [], (path.with_suffix(".txt") for path in paths)
+    if name == "pointing04" and framing.crop is None and any(note.exists() for note in notes):
         boxes = [face_box(path) for path in paths]
         framing = replace(framing, size=FACE_SIZE if framing.size is None else framing.size)
     lights = [entry.light for entry in entries if entry.light is not None]

@@ -93,4 +93,4 @@ def _find_header(manifest: Path, text: str) -> tuple[list[list[str]], int]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(normalize("NFC", text).casefold().split())
+    return " ".join(normalize("NFKC", text).casefold().split()).rstrip(".")

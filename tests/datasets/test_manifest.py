@@ -1,0 +1,99 @@
+"""An untidy manifest gives what a clean one gives, or a message with the row and the cause."""
+
+import pytest
+from PIL import Image
+
+from eigenbook.datasets import load
+
+CLEAN = "file,identity,pose\nzoë/a 1.png,Zoë,-7.5\nb.png,Bo,10\n"
+UNTIDY = {
+    "byte-order mark": "\ufeff" + CLEAN,
+    "windows lines": CLEAN.replace("\n", "\r\n"),
+    "old mac lines": CLEAN.replace("\n", "\r"),
+    "semicolons": CLEAN.replace(",", ";").replace("7.5", "7,5"),
+    "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "quoted comma": CLEAN.replace("-7.5", ' "-7,5"'),
+    "letter case": CLEAN.replace("file,identity", "FILE,Identity").replace("b.png", "B.PNG"),
+    "spaces": CLEAN.replace(",", " ,\u00a0 "),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n,,\n\n"),
+    "title": "My file, identity; and pose\n\n" + CLEAN,
+    "backslashes": CLEAN.replace("zoë/", ".\\zoë\\"),
+    "decomposed accents": CLEAN.replace("ë", "e\u0308"),
+    "typography": CLEAN.replace("-7.5", "\u22127.5°").replace("10", "+1E1"),
+    "empty columns": CLEAN.replace("\n", ",,\n"),
+    "empty light column": CLEAN.replace("pose", "pose,light"),
+    "other columns": "pose,note,file,identity\n-7.5,,zoë/a 1.png,Zoë\n10,blinked,b.png,Bo\n",
+}
+
+
+@pytest.fixture
+def load_text(tmp_path):
+    (tmp_path / "zoë").mkdir()
+    Image.new("L", (2, 2), 0).save(tmp_path / "zoë" / "a 1.png")
+    Image.new("L", (2, 2), 255).save(tmp_path / "b.png")
+
+    def load_text(text, encoding="utf-8"):
+        (tmp_path / "Manifest.csv").write_bytes(text.encode(encoding))
+        return load(tmp_path)
+
+    return load_text
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", [CLEAN, *UNTIDY.values()], ids=["clean", *UNTIDY])
+def test_untidy_manifests_read_like_the_clean_one(load_text, text):
+    data = load_text(text)
+    assert data.identity.tolist() == ["Zoë", "Bo"]
+    assert data.pose.tolist() == [-7.5, 10]
+    assert data.images[:, 0, 0].tolist() == [0, 1]
+    assert data.light is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("-7.5", "-7,5", "row 2: more cells"),
+        ("-7.5", "left", "row 2: the pose 'left' is not a number"),
+        ("-7.5", "nan", "row 2: the pose 'nan' is not a number"),
+        (",10", "", "row 3: the pose is missing"),
+        ("Bo", " ", "row 3: the identity is missing"),
+        ("Bo", "ZOË", "row 3: the identity 'ZOË' is spelt 'Zoë' in row 2"),
+        ("Bo", "Zoë.", "row 3: the identity 'Zoë.' is spelt 'Zoë' in row 2"),
+        ("b.png", "\n\nc.png", "row 5: the file 'c.png' is not in"),
+        ("b.png", "../b.png", "row 3: the file '../b.png' is not in"),
+        ("b.png", "zoë/A 1.png", "row 3: .* already listed in row 2"),
+        ("pose", "angle", "row 1: the header has no column pose"),
+        ("pose", "pose,Pose", "row 1: two columns are called pose"),
+        (CLEAN, "file,identity,pose", "lists no images"),
+        (CLEAN, "", "no column file or identity or pose"),
+    ],
+)
+def test_faults_name_their_row_and_cause(load_text, old, new, message):
+    with pytest.raises(ValueError, match=message):
+        load_text(CLEAN.replace(old, new))
+
+
+@pytest.mark.parametrize(("encoding", "row"), [("cp1252", 2), ("utf-16", 1)])
+def test_another_encoding_is_refused_with_the_remedy(load_text, encoding, row):
+    with pytest.raises(ValueError, match=f"row {row}: .*CSV UTF-8"):
+        load_text(CLEAN, encoding)
+
+
+def test_an_unlisted_image_is_named(load_text):
+    with pytest.warns(UserWarning, match=r"1 file\(s\) not listed .*: b\.png"):
+        assert len(load_text(CLEAN.replace("b.png,Bo,10", ""))) == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [("10", [7, 10]), ("10.0", [7, 10]), ("7", ["07", "7"])]
+)
+def test_labels_are_numbers_unless_that_would_merge_two(load_text, second, expected):
+    data = load_text(f"file,identity,pose,light\nb.png,07,0,sun\nzoë/a 1.png,{second},0,lamp")
+    assert data.identity.tolist() == expected
+    assert data.light.tolist() == ["sun", "lamp"]
+
+
+def test_a_manifest_of_any_name_can_be_given(load_text, tmp_path):
+    (tmp_path / "second.csv").write_text(CLEAN.replace("10", "20"), encoding="utf-8")
+    assert load(tmp_path / "second.csv").pose.tolist() == [-7.5, 20]
