@@ -1,6 +1,6 @@
 """Linear discriminant analysis, with the nearest neighbour as its classifier."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Self
 
@@ -70,34 +70,10 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
         samples, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
         self.classes_, self.labels_ = np.unique(labels, return_inverse=True)
-        self._check_settings()
-
-        counts = np.bincount(self.labels_)
-        membership = csr_array((np.ones(len(labels)), (self.labels_, np.arange(len(labels)))))
-        means = membership @ samples / counts[:, None]
-        self.mean_ = counts @ means / len(samples)
-        between = np.sqrt(counts)[:, None] * (means - self.mean_)  # S_B = between.T @ between
-        within = means[self.labels_]
-        np.subtract(samples, within, out=within)  # S_W = within.T @ within
-        if np.abs(between).max() <= 1e-13 * np.abs(means).max():
-            raise ValueError("The classes all have the same mean, so no direction separates them.")
-
-        # S_B has rank below the number of classes, so an eigenproblem of that size is enough.
-        solved = self._solve(within, between)
-        values, vectors = np.linalg.eigh(between @ solved)
-        most = self.n_components or min(len(counts) - 1, samples.shape[1])
-        kept = np.flatnonzero(values > 1e-12 * values[-1])[::-1][:most]
-        self.eigenvalues_, directions = values[kept], solved @ vectors[:, kept]
-
-        if self.scaling == "whitened":
-            directions *= np.sqrt(len(samples) / self.eigenvalues_)
-        elif self.scaling == "orthonormal":
-            directions = np.linalg.qr(directions).Q
-        else:
-            directions /= np.linalg.norm(directions, axis=0)
-        largest = directions[np.abs(directions).argmax(axis=0), np.arange(len(kept))]
-        self.components_ = (directions * np.sign(largest)).T
-        self._n_features_out = len(kept)
+        self.mean_, self.eigenvalues_, self.components_ = discriminants(
+            samples, self.labels_, self.n_components, self.shrinkage, self.scaling
+        )
+        self._n_features_out = len(self.components_)
         self.embedding_ = self._project(samples)
         return self
 
@@ -117,51 +93,94 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
     def _project(self, samples: np.ndarray) -> np.ndarray:
         return samples @ self.components_.T - self.components_ @ self.mean_
 
-    def _solve(self, within: np.ndarray, between: np.ndarray) -> np.ndarray:
-        """Apply the inverse of the shrunk within-class scatter to the class means."""
-        freedom, n = len(within) - len(between), within.shape[1]
-        # With no scatter within the classes any ridge gives the same directions.
-        trace = np.vdot(within, within) or np.vdot(between, between)
-        mean_eigenvalue = trace / min(n, len(within) - 1)
-        default = [0, SHRINKAGE] if freedom >= 2 * n else [SHRINKAGE]
-        for amount in default if self.shrinkage is None else [self.shrinkage]:
-            with suppress(LinAlgError):
-                return _ridge_solve(within, amount * mean_eigenvalue, between.T)
+
+def discriminants(
+    X: np.ndarray,
+    y: np.ndarray,
+    K: int | None = None,
+    shrinkage: float | None = None,
+    scaling: str = "unit",
+    moment: np.ndarray | None = None,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The mean, eigenvalues and directions (rows) of `LDA`, for classes `y` numbered from 0.
+
+    A caller that already has `moment = X.T @ X` saves most of the work by passing it.
+
+    Examples
+    --------
+    >>> discriminants(np.array([[0.0], [2.0], [4.0], [6.0]]), np.array([0, 0, 1, 1]))
+    (array([3.]), array([4.]), array([[1.]]))
+    """
+    (N, n), counts = X.shape, np.bincount(y)
+    _check_settings(len(counts), n, K, shrinkage, scaling)
+    sums = csr_array((np.ones(N), (y, np.arange(N)))) @ X
+    means, mean = sums / counts[:, None], sums.sum(axis=0) / N
+    between = np.sqrt(counts)[:, None] * (means - mean)  # S_B = between.T @ between
+    if np.abs(between).max() <= 1e-13 * np.abs(means).max():
+        raise ValueError("The classes all have the same mean, so no direction separates them.")
+
+    wide = n > N and moment is None
+    if moment is None:
+        within = means[y]
+        np.subtract(X, within, out=within)  # S_W = within.T @ within
+        gram = within @ within.T if wide else within.T @ within
+    else:
+        gram = moment - sums.T @ means
+    # With no scatter within the classes any ridge gives the same directions.
+    mean_eigenvalue = (np.trace(gram) if N > len(counts) else 0) or np.vdot(between, between)
+    mean_eigenvalue /= min(n, N - 1)
+    default = [0, SHRINKAGE] if N - len(counts) >= 2 * n else [SHRINKAGE]
+    for amount in default if shrinkage is None else [shrinkage]:
+        ridge = amount * mean_eigenvalue
+        if (ridge or not wide) and (solve := _solver(gram, ridge)):
+            break
+    else:
         raise ValueError(
-            f"The within-class scatter of {len(within)} samples with {n} features is singular: "
-            f"use more shrinkage than {self.shrinkage}, or PCA first."
+            f"The within-class scatter of {N} samples with {n} features is singular: "
+            f"use more shrinkage than {shrinkage}, or PCA first."
         )
+    # The rows of between @ inverse(S_W + ridge I); for wide data, by Woodbury's identity.
+    solved = (between - solve(between @ within.T) @ within) / ridge if wide else solve(between)
 
-    def _check_settings(self) -> None:
-        if len(self.classes_) < 2:
-            raise ValueError("LDA needs at least two classes, but the labels hold one class.")
-        K, most = self.n_components, min(len(self.classes_) - 1, self.n_features_in_)
-        if K is not None and not (isinstance(K, Integral) and 1 <= K <= most):
-            raise ValueError(
-                f"n_components must be a whole number from 1 to {most} for {len(self.classes_)} "
-                f"classes and {self.n_features_in_} features, not {K!r}."
-            )
-        amount = self.shrinkage
-        if amount is not None and not (isinstance(amount, Real) and 0 <= amount < np.inf):
-            raise ValueError(f"shrinkage must be a number, 0 or more, not {amount!r}.")
-        if self.scaling not in SCALINGS:
-            raise ValueError(f"scaling must be one of {SCALINGS}, not {self.scaling!r}.")
+    # S_B has rank below the number of classes, so an eigenproblem of that size is enough.
+    values, vectors = np.linalg.eigh(solved @ between.T)
+    kept = np.flatnonzero(values > 1e-12 * values[-1])[::-1][: K or min(len(counts) - 1, n)]
+    values, directions = values[kept], vectors[:, kept].T @ solved
+    if scaling == "whitened":
+        directions *= np.sqrt(N / values)[:, None]
+    elif scaling == "orthonormal":
+        directions = np.linalg.qr(directions.T).Q.T
+    else:
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    largest = np.take_along_axis(directions, abs(directions).argmax(axis=1, keepdims=True), 1)
+    return mean, values, directions * np.sign(largest)
 
 
-def _ridge_solve(A: np.ndarray, ridge: float, b: np.ndarray) -> np.ndarray:
-    """Solve (AᵀA + ridge I) w = b through the smaller of AᵀA and AAᵀ."""
-    wide = len(A) < A.shape[1]
-    if wide and not ridge:
-        raise LinAlgError("singular")
-    gram = A @ A.T if wide else A.T @ A
-    gram[np.diag_indices_from(gram)] += ridge
-    diagonal = gram.diagonal().copy()
-    factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
-    if np.any(factor[0].diagonal() ** 2 < 1e-10 * diagonal):
-        raise LinAlgError("singular")  # rounding alone kept a pivot above zero
-    if wide:  # Woodbury's identity
-        return (b - A.T @ cho_solve(factor, A @ b, check_finite=False)) / ridge
-    return cho_solve(factor, b, check_finite=False)
+def _solver(gram: np.ndarray, ridge: float) -> Callable[[np.ndarray], np.ndarray] | None:
+    """What multiplies rows by the inverse of gram + ridge I, or None if that is singular."""
+    shrunk, diagonal = gram.copy(), gram.diagonal() + ridge
+    np.fill_diagonal(shrunk, diagonal)
+    try:
+        factor = cho_factor(shrunk.T, lower=True, overwrite_a=True, check_finite=False)
+    except LinAlgError:
+        return None
+    if np.any(factor[0].diagonal() ** 2 < 1e-10 * diagonal):  # a zero, but for rounding
+        return None
+    return lambda rows: cho_solve(factor, rows.T, check_finite=False).T
+
+
+def _check_settings(c: int, n: int, K: int | None, shrinkage: float | None, scaling: str) -> None:
+    if c < 2:
+        raise ValueError("LDA needs at least two classes, but the labels hold one class.")
+    if K is not None and not (isinstance(K, Integral) and 1 <= K <= min(c - 1, n)):
+        raise ValueError(
+            f"n_components must be a whole number from 1 to {min(c - 1, n)} "
+            f"for {c} classes and {n} features, not {K!r}."
+        )
+    if shrinkage is not None and not (isinstance(shrinkage, Real) and 0 <= shrinkage < np.inf):
+        raise ValueError(f"shrinkage must be a number, 0 or more, not {shrinkage!r}.")
+    if scaling not in SCALINGS:
+        raise ValueError(f"scaling must be one of {SCALINGS}, not {scaling!r}.")
 
 
 def nearest(queries: np.ndarray, references: np.ndarray, k: int = 1) -> np.ndarray:

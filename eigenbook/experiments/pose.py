@@ -1,15 +1,15 @@
 """The second paper's experiment: head pose by plain and by multi-subspace LDA."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from tqdm import tqdm
 
 from ..classifiers.bins import PoseBins
 from ..classifiers.lda import LDA, SHRINKAGE, nearest
-from ..classifiers.multi_subspace import OUTSIDE, NeighbourhoodLDA, OverlapLDA, TwoLayerLDA, vote
+from ..classifiers.multi_subspace import NeighbourhoodLDA, OverlapLDA
+from ..classifiers.pose_estimator import PoseEstimator
 from ..datasets.dataset import Dataset
 from .table import Table
 
@@ -61,8 +61,8 @@ def protocol(
     >>> len(plan.bins), len(plan.folds), plan.data.pose[plan.folds[0][1]].tolist()
     (4, 10, [0.0, 10.0, 20.0, 30.0])
     """
-    if data.name == "pie":
-        raise ValueError("PIE's poses are camera numbers, not angles: try coil20 or pointing04.")
+    if not data.has_angles:
+        raise ValueError(f"The poses of {data.name} are camera numbers; this task needs angles.")
     if (bin_size is not None and bin_size < 1) or (period is not None and not period > 0):
         raise ValueError(f"The bin size and period must be positive, not {bin_size}, {period}.")
     if period is None and 300 <= np.ptp(data.pose) <= 360:
@@ -91,51 +91,6 @@ def protocol(
         )
     description = f"{len(data)} images in {len(bins)} bins; {FOLDS[folds]}.{note}"
     return Protocol(data, bins, pairs, period, description)
-
-
-def sweep(
-    plan: Protocol,
-    models: Mapping[str, TwoLayerLDA],
-    dimensions: Sequence[int],
-    shrinkage: float = SHRINKAGE,
-) -> dict[str, np.ndarray]:
-    """Cross-validated poses from plain "LDA" and from each model: shape (dimensions, images).
-
-    The answers are those of fitting every model afresh for every fold and every K. But the best
-    K directions are the first K of all the directions, and models and folds have subspaces in
-    common, so each is fitted once. The models supply only their classes and their k.
-    """
-    X, pose = np.asarray(plan.data.pixels, dtype=float), plan.data.pose
-    estimates = {name: np.empty((len(dimensions), len(X))) for name in ["LDA", *models]}
-    most = max((model.n_neighbours for model in models.values()), default=1)
-
-    @lru_cache(maxsize=100)
-    def fit(rows: bytes, classes: bytes) -> LDA:  # bytes, since arrays cannot be keys
-        samples = X[np.frombuffer(rows, dtype=int)]
-        return LDA(shrinkage=shrinkage).fit(samples, np.frombuffer(classes, dtype=int))
-
-    def search(lda: LDA, samples: np.ndarray, wanted: np.ndarray, k: int = 1) -> np.ndarray:
-        projected = samples @ lda.components_.T - lda.components_ @ lda.mean_
-        found = np.zeros((*wanted.shape, k), dtype=int)
-        for K, some, row in zip(dimensions, wanted, found):
-            if some.any():
-                row[some] = nearest(projected[some, :K], lda.embedding_[:, :K], k)
-        return found
-
-    for train, test in plan.folds:
-        first, samples = fit(train.tobytes(), plan.bins.index(pose[train]).tobytes()), X[test]
-        neighbours = search(first, samples, np.ones((len(dimensions), len(test)), bool), most)
-        estimates["LDA"][:, test] = pose[train[neighbours[..., 0]]]
-        for name, model in models.items():
-            subspaces = model.usable_classes(plan.bins, pose[train])
-            routes = vote(subspaces, neighbours[..., : model.n_neighbours])
-            winners = train[neighbours[..., 0]]
-            for number in np.unique(routes[routes != OUTSIDE]):
-                inside, routed = subspaces[number] != OUTSIDE, routes == number
-                second = fit(train[inside].tobytes(), subspaces[number, inside].tobytes())
-                winners[routed] = train[inside][search(second, samples, routed)[routed, 0]]
-            estimates[name][:, test] = pose[winners]
-    return estimates
 
 
 def run(
@@ -173,8 +128,6 @@ def run(
         For each method, the percentage of images put in the right bin (`accuracy`) and the
         mean absolute error in degrees (`error`).
     """
-    from ..classifiers.pose_estimator import PoseEstimator
-
     plan = protocol(data, folds, bin_size, period)
     images, pose, edges = plan.data.images, plan.data.pose, plan.bins.edges
     X = np.asarray(plan.data.pixels, dtype=float)
@@ -198,7 +151,7 @@ def run(
             PoseEstimator(period=plan.period).fit(images[a], pose[a]).predict(images[b])
         ),
     }
-    if not len(plan.bins) < len(poses) <= 20:  # the usual baseline only where angles are few
+    if not len(plan.bins) < len(poses) <= min(20, len(X) / 4):  # only for few, well-filled angles
         del methods["LDA, a class per angle"]
 
     estimates = {name: np.empty(len(X)) for name in methods}
