@@ -24,6 +24,7 @@ KERNEL_ENVIRONMENT = {
 }
 TIMEOUTS_PER_NOTEBOOK = 20
 SETUP_SECONDS = 300
+STOPPED = "Stopped"
 
 
 class ContainedExecute(Execute):
@@ -57,9 +58,9 @@ class ContainedExecute(Execute):
         if cell.cell_type != "code":
             return cell, resources
         if index in self._fatal:
-            _fail(cell, "Stopped", self._fatal[index])
+            _fail(cell, STOPPED, self._fatal[index])
         elif time.monotonic() > self._deadline:
-            _fail(cell, "Not run", "the notebook had used all its time")
+            _fail(cell, STOPPED, "the notebook had used all its time")
         else:
             self._running = index
             super().preprocess_cell(cell, resources, index)
@@ -74,7 +75,7 @@ class ContainedExecute(Execute):
     def on_cell_executed(self, cell: NotebookNode, execute_reply: dict, **_: Any) -> None:
         reply = execute_reply["content"]
         if reply.get("ename") == "CellTimeoutError":
-            _fail(cell, "Stopped", f"it ran for more than {self.timeout} seconds")
+            _fail(cell, STOPPED, f"it ran for more than {self.timeout} seconds")
         elif reply["status"] != "ok":
             _fail(cell, reply.get("ename", "Error"), reply.get("evalue", ""))
 

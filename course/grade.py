@@ -7,7 +7,6 @@ import argparse
 import html
 import logging
 import re
-import shutil
 import tempfile
 import uuid
 import warnings
@@ -16,7 +15,7 @@ from typing import Any
 
 import nbformat
 import sources
-from execution import ContainedExecute
+from execution import STOPPED, ContainedExecute
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
@@ -30,6 +29,12 @@ from traitlets.config import Config
 
 from eigenbook.experiments.table import Table
 
+# Undoes whatever an earlier cell did to the module that runs the checks.
+RESTORE_CHECKING = """### BEGIN HIDDEN TESTS
+checking = __import__("importlib").reload(__import__("checking"))
+### END HIDDEN TESTS
+"""
+
 
 class Assignment:
     """One assignment in a temporary nbgrader course, which holds its code marks only."""
@@ -37,9 +42,12 @@ class Assignment:
     def __init__(self, name: str, work: Path, timeout: int, reveal_tests: bool):
         self.name, self.work = name, work
         self.master = sources.master(name)
-        self.tasks = sources.tasks(self.master)
+        self.tasks = sources.tasks(name)
+        self.prose = {cell.source for cell in self.master.cells if cell.cell_type == "markdown"}
         self.master.cells = [cell for cell in self.master.cells if cell.cell_type == "code"]
         self.checks = [cell for cell in self.master.cells if role(cell).grade]
+        for cell in self.checks:
+            cell.source = RESTORE_CHECKING + cell.source
         self.config = Config()
         self.config.Execute.timeout = timeout
         self.config.Autograde.autograde_preprocessors = [ContainedExecute, SaveAutoGrades]
@@ -55,7 +63,8 @@ class Assignment:
         notebook, notes = self._choose(student)
         if notebook:
             try:
-                marks = self._autograde(notebook, feedback)
+                marks, stopped = self._autograde(notebook, feedback)
+                notes += [f"{stopped} cell(s) crashed or ran out of time"] if stopped else []
             except NbGraderException:
                 notes.append(f"nbgrader could not run {notebook.file}: see nbgrader.log")
                 notebook = None
@@ -75,31 +84,29 @@ class Assignment:
 
     def _choose(self, student: Student) -> tuple[Notebook | None, list[str]]:
         """Of several copies, the one with most answers, and of those the newest."""
-
-        def answered(notebook: Notebook) -> int:
-            return sum(
-                any("NotImplementedError" not in cell for cell in notebook.definitions([task]))
-                for task in self.tasks
-            )
-
-        copies = [notebook for notebook in student.notebooks if notebook.definitions(self.tasks)]
+        copies = [notebook for notebook in student.notebooks if notebook.assignment == self.name]
         if not copies:
             return None, [*student.problems, "no notebook for this assignment"]
-        *others, chosen = sorted(copies, key=lambda notebook: (answered(notebook), notebook.saved))
+        *others, chosen = sorted(copies, key=lambda copy: (copy.attempts(self.name), copy.saved))
         return chosen, [*student.problems, *(f"{other.file} not graded" for other in others)]
 
-    def _autograde(self, notebook: Notebook, feedback: Path) -> dict[str, float]:
+    def _autograde(self, notebook: Notebook, feedback: Path) -> tuple[dict[str, float], int]:
+        """The marks for each task, and how many cells had to be stopped."""
         # nbgrader reads names as glob patterns, so it is given a plain one.
         alias = uuid.uuid4().hex
         sources.write(self._with_true_checks(notebook), self.work / "submitted" / alias, self.name)
         self._run(Autograde, alias)
         self._run(GenerateFeedback, alias)
-        shutil.copy(self.work / "feedback" / alias / self.name / f"{self.name}.html", feedback)
+        page = (self.work / "feedback" / alias / self.name / f"{self.name}.html").read_bytes()
+        # The template's only scripts fetch MathJax from the web, and feedback should open offline.
+        feedback.write_bytes(re.sub(rb"(?s)<script.*?</script>", b"", page))
         marks = dict.fromkeys(self.tasks, 0.0)
         with Gradebook(self._course(alias).db_url) as gradebook:
             for grade in gradebook.find_submission_notebook(self.name, self.name, alias).grades:
                 marks[grade.name.split("-")[1]] += grade.score
-        return marks
+        ran = nbformat.read(self.work / "autograded" / alias / self.name / f"{self.name}.ipynb", 4)
+        errors = [error.ename for cell in ran.cells for error in cell.get("outputs", [])]
+        return marks, errors.count(STOPPED)
 
     def _with_true_checks(self, notebook: Notebook) -> nbformat.NotebookNode:
         """The student's cells with the master's checks: in place if all are there, or else last."""
@@ -113,7 +120,8 @@ class Assignment:
             if cell.grade_id in checks:
                 cells += [checks[cell.grade_id]] if in_place else []
             elif cell.kind == "markdown":
-                cells.append(new_markdown_cell(source))
+                headings = "\n".join(re.findall("^#+ .*", source, re.MULTILINE))
+                cells.append(new_markdown_cell(headings if source in self.prose else source))
             elif cell.kind == "code" and source.strip() != setup.source.strip():
                 cells.append(new_code_cell(source))
         return new_notebook(cells=cells if in_place else cells + self.checks)
@@ -138,9 +146,8 @@ def grade(
     students = find_students(folder)
     if not students:
         raise ValueError(f"{folder} holds no submissions")
-    notebooks = [notebook for student in students.values() for notebook in student.notebooks]
-    tasks = {name: sources.tasks(sources.master(name)) for name in sources.ASSIGNMENTS}
-    names = names or [n for n in tasks if any(nb.definitions(tasks[n]) for nb in notebooks)]
+    found = {notebook.assignment for student in students.values() for notebook in student.notebooks}
+    names = names or [name for name in sources.ASSIGNMENTS if name in found]
     if not names:
         raise ValueError(f"no notebook in {folder} is one of the assignments; try --assignment")
 

@@ -5,6 +5,7 @@ A source is a Jupytext percent script. A cell's header says what it is: ``setup=
 """
 
 import shutil
+from functools import cache
 from pathlib import Path
 
 import jupytext
@@ -31,10 +32,11 @@ def master(name: str) -> NotebookNode:
     return notebook
 
 
-def tasks(notebook: NotebookNode) -> list[str]:
-    """The names of the functions that a master notebook asks for."""
-    answers = [cell for cell in notebook.cells if cell.cell_type == "code" and role(cell).solution]
-    return [role(cell).grade_id for cell in answers]
+@cache
+def tasks(name: str) -> list[str]:
+    """The names of the functions that an assignment asks for."""
+    code = [cell for cell in master(name).cells if cell.cell_type == "code"]
+    return [role(cell).grade_id for cell in code if role(cell).solution]
 
 
 def role(cell: NotebookNode) -> NotebookNode:

@@ -7,8 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import IO
+
+import sources
 
 MAX_BYTES = 200_000_000
 ASSIGNMENT_IN_NAME = re.compile(r"assignment[ _-]*\d(-\d$)?(?!\d)", re.IGNORECASE)
@@ -30,14 +33,25 @@ class Notebook:
     saved: tuple[int, ...]
     cells: list[Cell]
 
-    def definitions(self, functions: list[str]) -> list[str]:
-        """The code cells that mention the definition of one of the functions."""
-        pattern = re.compile(rf"^def ({'|'.join(functions)})\b", re.MULTILINE)
-        return [
-            cell.source
-            for cell in self.cells
-            if cell.kind == "code" and (cell.grade_id in functions or pattern.search(cell.source))
-        ]
+    @cached_property
+    def assignment(self) -> str | None:
+        """The assignment with most tasks here: a student may reuse a function from another."""
+        found = {
+            name: sum(bool(self._answers_to(task)) for task in sources.tasks(name))
+            for name in sources.ASSIGNMENTS
+        }
+        return max(found, key=found.__getitem__) if any(found.values()) else None
+
+    def attempts(self, name: str) -> int:
+        """How many of an assignment's tasks are not blank."""
+        return sum(
+            any("raise NotImplementedError" not in answer for answer in self._answers_to(task))
+            for task in sources.tasks(name)
+        )
+
+    def _answers_to(self, task: str) -> list[str]:
+        code = [cell for cell in self.cells if cell.kind == "code"]
+        return [c.source for c in code if c.grade_id == task or f"def {task}(" in c.source]
 
 
 @dataclass

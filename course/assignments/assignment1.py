@@ -392,6 +392,7 @@ for label, film in films.items():
     plt.stairs(moves / tick, clock, baseline=None, label=f"{label}: length {moves.sum():.2f}")
 plt.xlabel("time")
 plt.ylabel("speed (radians per unit of time)")
+plt.ylim(bottom=0)
 plt.legend()
 plt.show()
 

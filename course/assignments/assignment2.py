@@ -445,7 +445,7 @@ r"""
    $\sigma\sqrt{(1 - x)^2 + x^2}$. That is $0.71\sigma$ at $x = 1/2$, where errors average out,
    and $3.6\sigma$ at $x = 3$.
 3. (2 marks) No. Sampling separates the eigenvalues by far more than $10^{-9}$, so it finds no
-   block; and most of the error is in the lengths, which it does not touch.
+   block. And against a round truth only the lengths count, which it does not touch.
 ### END SOLUTION
 """
 

@@ -386,7 +386,7 @@ other takes the scarf for part of the face.
 """
 
 # %%
-heads = eb.datasets.render_heads(range(12), [0])
+heads = eb.datasets.render_heads(12, [0], eb.datasets.LIGHTS, crop="face")
 learning = heads.light % 2 == 0
 bases = [energy_basis(heads[learning & (heads.identity == p)].pixels, 0.995) for p in range(6)]
 visitors = heads[~learning]
@@ -405,7 +405,8 @@ for height in heights:
     rates.append([rate_at_door(faces, mask) for mask in (uncovered, np.ones_like(uncovered))])
 plt.plot(heights, rates, "o-", label=["knows about the scarf", "does not"])
 plt.xlabel("rows covered, out of 32")
-plt.ylabel("members welcomed (%), with 5% of strangers let in")
+plt.ylabel("members welcomed (%)")
+plt.title("At most 5% of strangers are let in")
 plt.legend()
 plt.show()
 print("K for each member:", [basis.shape[1] for basis in bases])

@@ -406,11 +406,11 @@ r"""
 This cell carries no marks, but question A needs its table. Three rendered people turn from $1°$ to
 $50°$. One classifier, your LDA with five bins and a nearest neighbour, is tested in several ways.
 The paper's folds hold out one position of every bin at a time. Each set of predictions is scored
-on the bins it was trained on, on bins moved by half their width, and in degrees.
+on bins of three widths, and in degrees.
 """
 
 # %%
-heads = eb.datasets.render_heads(range(3), np.arange(1, 51))
+heads = eb.datasets.render_heads(3, np.arange(1, 51))
 
 
 def lda_and_neighbour(X_train, pose_train, X_test):
@@ -421,13 +421,13 @@ def lda_and_neighbour(X_train, pose_train, X_test):
 
 tests = {f"paper's folds, gap {gap}": (heads.pose % 10, gap) for gap in (0, 1, 2, 3)}
 tests["a person at a time"] = (heads.identity, 0)
-print(f"{'test':22}{'own bins':>10}{'moved bins':>12}{'error':>8}")
+print(f"{'test':22}{'5° bins':>10}{'10° bins':>10}{'25° bins':>10}{'error':>8}")
 for name, (folds, gap) in tests.items():
     labels = heads.pose, heads.identity, folds
     guesses = guarded_predictions(heads.pixels, *labels, gap, lda_and_neighbour)
-    own, error = score_poses(heads.pose, guesses, 10, 1, None)
-    moved, _ = score_poses(heads.pose, guesses, 10, 6, None)
-    print(f"{name:22}{own:10.0%}{moved:12.0%}{error:7.1f}°")
+    scores = [score_poses(heads.pose, guesses, width, 1, None) for width in (5, 10, 25)]
+    accuracies = "".join(f"{accuracy:10.0%}" for accuracy, _ in scores)
+    print(f"{name:22}{accuracies}{scores[0][1]:7.1f}°")
 
 # %% [markdown]
 r"""
@@ -438,9 +438,9 @@ r"""
 ## Question A: The auditor's report (10 marks)
 
 1. Suppose that a classifier is always wrong by exactly $d$ degrees, for a whole number $d \le 10$,
-   and as often too high as too low, whatever the pose. What is its accuracy on bins of ten whole
-   angles? What does that say about "nine times out of ten" under the paper's folds?
-2. Explain how the table changes down its rows, and why its two accuracies differ.
+   and that all poses are equally common. What is its accuracy on bins of ten whole angles? What
+   does that say about "nine times out of ten" under the paper's folds?
+2. Explain how the table changes down its rows, and why its three accuracies differ.
 3. The classifier is for a car, to watch drivers it has never seen. Which one figure in the table
    would you quote, and with what warning?
 """
@@ -452,11 +452,11 @@ r"""
    accuracy is $1 - d/10$. Under the paper's folds the nearest training pose is $1°$ away, so 90%
    is what merely finding the adjacent photograph earns. It is no evidence of more.
 2. (4 marks) With a gap $g$ no training image of the same person is nearer than $g + 1$ degrees,
-   so the error grows and more guesses cross an edge. Holding out a person removes their
-   appearance altogether. LDA draws each of its own bins together and pushes it from the next, so
-   the neighbour tends to be in the right bin but anywhere within it; moved bins expose that.
+   and there are fewer training images, so the error grows and more guesses cross an edge. Holding
+   out a person removes their appearance altogether. Along a row the predictions are the same:
+   wider bins just have fewer edges to cross.
 3. (2 marks) The error in degrees for a person at a time: it matches the use, and no choice of
-   edges can flatter it. It rests on only three people, who are rendered, under one light.
+   bins can flatter it. It rests on only three people, who are rendered, under one light.
 ### END SOLUTION
 """
 

@@ -11,7 +11,7 @@ import sources
 from sources import role
 
 master = cache(sources.master)
-ASSIGNMENT_OF = {task: name for name in sources.ASSIGNMENTS for task in sources.tasks(master(name))}
+ASSIGNMENT_OF = {task: name for name in sources.ASSIGNMENTS for task in sources.tasks(name)}
 SOLUTION = re.compile(r" *### BEGIN SOLUTION.*### END SOLUTION", re.DOTALL)
 
 

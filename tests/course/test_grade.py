@@ -70,9 +70,7 @@ def classroom(built, script, tmp_path_factory):
     notebook = answered(built, "pose_distance")
     cell_of(
         notebook, "aim"
-    ).source = (
-        "import time\ndef aim(a, b):\n    while len(a) == 2 and a[0] != 1:\n        time.sleep(1)"
-    )
+    ).source = "import time\ndef aim(a, b):\n    while a[0] != 1:\n        time.sleep(1)"
     notebook.cells[3:3] = [
         new_code_cell(IGNORES_INTERRUPTS),
         new_code_cell("import os; os.abort()"),
@@ -94,6 +92,7 @@ def classroom(built, script, tmp_path_factory):
     notebook.cells.remove(cell_of(notebook, "check-pose_distance"))
     notebook.cells.remove(cell_of(notebook, "check-mean_pose-hard"))
     notebook.cells.append(cell_of(notebook, "check-aim-hard"))
+    notebook.cells.insert(3, new_code_cell("checking.run = print"))
     (folder / "tampered.ipynb").write_text(nbformat.v4.writes(notebook))
 
     notebook = answered(built, "aim")
@@ -143,6 +142,7 @@ def test_submissions_are_not_changed(classroom):
 
 def test_notes_say_what_needs_a_look(classroom):
     assert "not a readable notebook" in classroom["rows"]["corrupt"]["note"]
+    assert "3 cell(s) crashed or ran out of time" in classroom["rows"]["stuck"]["note"]
     assert "no notebook" in classroom["rows"]["missing"]["note"]
     assert "assignment1.ipynb not graded" in classroom["rows"]["'=1+1"]["note"]
 
@@ -155,6 +155,7 @@ def test_feedback_explains_without_showing_hidden_tests(classroom):
     assert "calls eigenbook" in pages["=1+1"]
     assert all(why in pages["stuck"] for why in ("never ended", "crashed", "more than 8 seconds"))
     assert not any(HIDDEN.search(text) for text in pages.values())
+    assert not any(b"<script" in path.read_bytes() for path in files)
     assert max(path.stat().st_size for path in files) < 2_000_000
 
 

@@ -38,9 +38,7 @@ def test_names(tmp_path, file, student):
     hand_in(tmp_path, file)
     ((name, found),) = find_students(tmp_path).items()
     assert name == student
-    assert [notebook.file for notebook in found.notebooks if notebook.definitions(["aim"])] == [
-        file
-    ]
+    assert [(n.file, n.assignment) for n in found.notebooks] == [(file, "assignment1")]
 
 
 def test_system_files_and_checkpoints_are_not_submissions(tmp_path):
@@ -75,3 +73,10 @@ def test_a_student_who_hands_in_no_notebook_is_still_listed(tmp_path):
     hand_in(tmp_path, "s1.pdf")
     (tmp_path / "s2").mkdir()
     assert list(find_students(tmp_path)) == ["s1", "s2"]
+
+
+def test_a_helper_reused_from_another_assignment_does_not_mislead(tmp_path):
+    functions = ["angular_velocity", "best_signs", "forecast"]
+    cells = [{"cell_type": "code", "source": f"def {name}(): ..."} for name in functions]
+    hand_in(tmp_path, "s1.ipynb", json.dumps({"cells": cells}))
+    assert find_students(tmp_path)["s1"].notebooks[0].assignment == "assignment2"
