@@ -20,7 +20,8 @@ lab: $(INSTALLED)
 	$(BIN)/jupyter lab chapters/intro.ipynb --ServerApp.root_dir=.
 
 pdf: $(INSTALLED)
-	LATEXMKOPTS=-silent $(BIN)/jupyter-book build . --warningiserror --keep-going --builder pdflatex
+	$(BIN)/jupyter-book build . --warningiserror --keep-going --builder latex
+	$(MAKE) -C _build/latex LATEXMKOPTS=-silent
 	@echo "The book is _build/latex/eigenbook.pdf"
 
 NOTEBOOKS ?= $(wildcard chapters/*.ipynb)

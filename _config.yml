@@ -41,7 +41,10 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     bibtex_reference_style: author_year
+    exercise_style: solution_follow_exercise
     html_static_path: [chapters/_static]
+    html_context: {default_mode: auto}
+    html_show_search_summary: false  # summaries are fetched, which file:// forbids
     html_css_files: [book.css]
     html_theme_options:
       navbar_persistent: []  # or the sidebar button is dead and search shows twice

@@ -16,6 +16,7 @@ def drop_thebe(app: Sphinx, _config: Any) -> None:
     """Jupyter Book always loads Thebe, whose unused script throws an error on every page."""
     for listeners in app.events.listeners.values():
         listeners[:] = [each for each in listeners if each.handler.__module__ != "sphinx_thebe"]
+    app.registry.css_files[:] = [each for each in app.registry.css_files if "thebe" not in each[0]]
 
 
 def read_in_parallel(app: Sphinx, _env: BuildEnvironment, pages: list[str]) -> None:

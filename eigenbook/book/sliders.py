@@ -20,7 +20,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from .frames import Camera
+from .frames import Camera, split_still_part
 
 FRAME_DPI = 110
 
@@ -139,10 +139,15 @@ def _drive_to_both_ends(handle: Any, image: Any) -> None:
 
 def _static(draw: Callable[..., Image.Image], controls: dict[str, Control], alt: str) -> str:
     positions = product(*(range(len(control.values)) for control in controls.values()))
-    frames = [_encode(draw(indices), format="webp", quality=72, method=3) for indices in positions]
+    overlay, pictures = split_still_part([draw(indices) for indices in positions])
+    frames = [_encode(picture, format="webp", quality=72, method=3) for picture in pictures]
     data = {
         "controls": [{"label": k, "texts": c.texts, "start": c.start} for k, c in controls.items()],
         "frames": [b64encode(frame).decode() for frame in frames],
     }
     template = Template(Path(__file__).with_name("slider.html").read_text(encoding="utf-8"))
-    return template.substitute(alt=escape(alt), data=json.dumps(data).replace("<", r"\u003c"))
+    return template.substitute(
+        alt=escape(alt),
+        overlay=b64encode(_encode(overlay, format="webp", quality=95)).decode(),
+        data=json.dumps(data).replace("<", r"\u003c"),
+    )

@@ -71,7 +71,8 @@ def check_links(page):
 
 def check_pictures(page, name):
     pictures = page.eval_on_selector_all(
-        "article img", "all => all.map(i => [i.src.slice(0, 999), i.alt, i.naturalWidth])"
+        "article img:not([aria-hidden])",
+        "all => all.map(i => [i.src.slice(0, 999), i.alt, i.naturalWidth])",
     )
     assert all(alt and "_images" not in alt and width for _, alt, width in pictures)
     files = [local_path(source) for source, _, _ in pictures if source.startswith("file:")]
@@ -83,7 +84,7 @@ def check_sliders(page, name):
     written = len(re.findall(r'^ *" *slider\(', source.read_text(encoding="utf-8"), re.MULTILINE))
     assert page.locator(".eb-slider").count() >= written
     for figure in page.locator(".eb-slider:visible").all():
-        picture = figure.locator("img")
+        picture = figure.locator("img").first
         for handle, value in zip(figure.locator("input").all(), figure.locator("output").all()):
             start, frames, values = handle.input_value(), set(), set()
             for key in ["End", "Home", "ArrowRight", "PageUp"]:
@@ -161,7 +162,6 @@ def test_dark_mode_keeps_figures_on_a_light_ground(browser):
     with visit(browser, PAGES[0], color_scheme="light", **DESKTOP) as page:
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
         page.locator(".theme-switch-button:visible").click()
-        page.locator("[data-mode=dark]:visible").last.click()
         expect(page.locator("html")).to_have_attribute("data-theme", "dark")
         expect(page.locator("body")).not_to_have_css("background-color", "rgb(255, 255, 255)")
         picture = page.locator("article figure img").first

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from eigenbook.book import Control, slider
-from eigenbook.book.frames import Camera
+from eigenbook.book.frames import Camera, split_still_part
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -109,3 +109,13 @@ def test_a_fast_picture_matches_a_full_drawing(projection, limit):
     camera.canvas.draw()
     assert np.array_equal(fast, np.asarray(camera.canvas.buffer_rgba())[..., :3])
     assert not np.array_equal(fast, before)
+
+
+def test_the_still_part_laid_over_a_frame_gives_the_picture_back():
+    pixels = np.random.default_rng(0).integers(0, 200, (40, 50, 3), dtype=np.uint8)
+    changed = pixels.copy()
+    changed[39, 49, 2] += 1
+    overlay, frames = split_still_part([Image.fromarray(pixels), Image.fromarray(changed)])
+    for frame, picture in zip(frames, [pixels, changed]):
+        assert np.all(np.asarray(frame)[:32] == 255)
+        assert np.array_equal(Image.composite(overlay.convert("RGB"), frame, overlay), picture)

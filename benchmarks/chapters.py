@@ -1,0 +1,54 @@
+"""What a reader waits for: python benchmarks/chapters.py [NOTEBOOK ...]
+
+Runs each notebook in a fresh kernel, then moves each live slider through its values.
+Run it twice, for the first run may have heads to render. Needs Linux or macOS.
+"""
+
+import json
+import sys
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbclient import NotebookClient
+
+from eigenbook.experiments.table import Table
+
+CHAPTERS = Path(__file__).parents[1] / "chapters"
+
+PROBE = """
+def probe():
+    import gc, json, resource, sys, time, ipywidgets
+
+    seconds = time.process_time()
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    sliders = []
+    for handle in [each for each in gc.get_objects() if type(each) is ipywidgets.SelectionSlider]:
+        sliders.append([])
+        for _ in handle.options:
+            start = time.process_time()
+            handle.index = (handle.index + 1) % len(handle.options)
+            sliders[-1].append(1000 * (time.process_time() - start))
+    print(json.dumps([seconds, megabytes, sliders]))
+
+probe()
+"""
+
+
+def measure(path: Path) -> dict:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(PROBE))
+    NotebookClient(notebook).execute(cwd=str(path.parent))
+    seconds, megabytes, sliders = json.loads(notebook.cells[-1].outputs[-1].text)
+    return {
+        "chapter": path.stem,
+        "CPU (s)": seconds,
+        "memory (MB)": round(megabytes),
+        "slowest slider, median (ms)": round(max(map(median, sliders))),
+        "worst redraw (ms)": round(max(map(max, sliders))),
+    }
+
+
+if __name__ == "__main__":
+    print(Table(map(measure, [*map(Path, sys.argv[1:])] or sorted(CHAPTERS.glob("*.ipynb")))))
