@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter, uniform_filter
 from sklearn.utils import check_array
 
 
@@ -66,22 +65,19 @@ def orientations(images: np.ndarray, bins: int = 8, signed: bool = False) -> np.
     return channels
 
 
-def edge_histograms(images: np.ndarray, cells: int = 8) -> np.ndarray:
-    """How much edge of each of eight directions lies in each cell: shape (n, 8, cells, cells).
+def patterns(images: np.ndarray, margin: float = 1e-4) -> np.ndarray:
+    """Which of each pixel's four neighbours are brighter by over `margin`: one of 16 patterns.
 
-    Contrast is evened out twice, among nearby pixels and among nearby cells, so that a faint
-    outline counts nearly as much as a bold one.
+    Shape (n, h, w) becomes (n, 16, h, w), true in the channel of the pixel's pattern. The
+    neighbours to the right, below, to the left and above count 1, 2, 4 and 8.
 
     Examples
     --------
-    >>> step = np.tile(np.arange(16) >= 8, (1, 16, 1)).astype(float)
-    >>> edge_histograms(step, cells=3)[0, :, 1, 1].argmax().item()
-    0
+    >>> ramp = np.tile(np.arange(3.0), (1, 3, 1))
+    >>> patterns(ramp)[0].argmax(axis=0)[1].tolist()
+    [1, 1, 0]
     """
-    blur = (0, images.shape[1] / 16, images.shape[2] / 16)
-    detail = images - gaussian_filter(images, blur)
-    floor = 0.05 * images.std(axis=(1, 2), keepdims=True) + 1e-6
-    detail /= np.sqrt(gaussian_filter(detail**2, blur)) + floor
-    counts = resize(orientations(detail, signed=True), (cells, cells))
-    energy = np.sqrt(abs(uniform_filter((counts**2).sum(axis=1, keepdims=True), (1, 1, 3, 3))))
-    return np.sqrt(counts / (energy + 0.1 * energy.mean(axis=(2, 3), keepdims=True) + 1e-6))
+    z = np.pad(images, ((0, 0), (1, 1), (1, 1)), mode="edge")
+    neighbours = np.array([z[:, 1:-1, 2:], z[:, 2:, 1:-1], z[:, 1:-1, :-2], z[:, :-2, 1:-1]])
+    code = np.einsum("i,i...", np.array([1, 2, 4, 8], np.uint8), neighbours > images + margin)
+    return code[:, None] == np.arange(16, dtype=np.uint8)[:, None, None]

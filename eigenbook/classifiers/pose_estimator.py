@@ -9,26 +9,44 @@ from scipy.linalg import cholesky
 from scipy.linalg.lapack import dtrtri
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils import Tags, check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from .features import check_images, edge_histograms, resize
+from .features import check_images, orientations, patterns, resize
 
 SIDE = 48  # longer sides are reduced to this
 RIDGE = 0.003
 MOST = 2000  # images in one regression, whose cost is cubic
 
 
-def describe(images: np.ndarray) -> list[np.ndarray]:
-    """Two rows of unit length for each image: its edges, shape (n, 512), and its shading."""
-    edges, shading = [], []
-    for batch in gen_batches(len(images), 64):
-        small = resize(images[batch], (min(SIDE, images.shape[1]), min(SIDE, images.shape[2])))
-        small = (small - small.mean(axis=(1, 2), keepdims=True)).astype(np.float32)
-        edges.append(edge_histograms(small).reshape(len(small), -1))
-        shading.append(resize(small, (16, 16)).reshape(len(small), -1))
-    parts = np.vstack(edges, dtype=float), np.vstack(shading, dtype=float)
-    return [rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6) for rows in parts]
+def gap(a: ArrayLike, b: ArrayLike, period: float | None = None) -> np.ndarray:
+    """The angle a - b, taken the short way round if there is a period.
+
+    Examples
+    --------
+    >>> gap([10, 350], [350, 10], period=360)
+    array([ 20., -20.])
+    """
+    difference = np.subtract(a, b, dtype=float)
+    return (difference + period / 2) % period - period / 2 if period else difference
+
+
+def describe(images: np.ndarray, cells: int = 12) -> np.ndarray:
+    """Histograms of edge directions in a grid of cells, and of patterns in a coarser grid.
+
+    Each kind is scaled to sum to one, and square roots are taken, so that contrast does not
+    matter and no bold edge outweighs the rest. Shape (n, h, w) becomes (n, features).
+    """
+    batches = []
+    for rows in gen_batches(len(images), 32):
+        z = resize(images[rows], (min(SIDE, images.shape[1]), min(SIDE, images.shape[2])))
+        z = z.astype(np.float32)
+        edges = resize(orientations(z, signed=True), (cells, cells))
+        texture = resize(patterns(z).astype(np.float32), (2 * cells // 3, 2 * cells // 3))
+        kinds = edges.reshape(len(z), -1), texture.reshape(len(z), -1)
+        batches.append(np.hstack([h / (h.sum(axis=1, keepdims=True) + 1e-3) for h in kinds]))
+    return np.sqrt(np.vstack(batches, dtype=float))
 
 
 def kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
@@ -51,7 +69,7 @@ def kernel_ridge(Z: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.nda
 class PoseEstimator(RegressorMixin, BaseEstimator):
     r"""Estimate an angle from a grey image, coarsely and then locally.
 
-    Both layers are kernel ridge regressions on histograms of edge directions. The first predicts
+    Both layers are kernel ridge regressions on the histograms of `describe`. The first predicts
     membership of soft bins, :math:`\exp(-(\theta - c_j)^2 / 2 w^2)`. The second has a regression
     of :math:`\theta - c_j` for each bin, fitted only on the images near :math:`c_j`; those near
     the first layer's answer are blended. No regression uses more than 2,000 images: beyond that
@@ -102,20 +120,20 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
             raise ValueError(f"snap must be True, False or None, not {self.snap!r}.")
         self.image_shape_ = images.shape[1:]
         self.start_ = -period / 2 if period and angle.min() < 0 else 0.0
-        reach = self._lay_out_bins(angle)
+        span, reach = self._lay_out_bins(angle)
 
-        offsets = self._gap(angle[:, None], self.centres_)
+        offsets = gap(angle[:, None], self.centres_, self.period)
         order = np.random.default_rng(0).permutation(len(angle))
         windows = [order[inside][:MOST] for inside in (abs(offsets[order]) <= reach).T]
         used = np.unique(np.concatenate([order[:MOST], *windows]))
-        parts, offsets = describe(images[used]), offsets[used]
 
-        # A few views of one object need a smooth kernel, and shading helps. Elsewhere shading
-        # tells more about the person and the light than about the angle.
-        repeated = len(angle) >= 2 * len(self.angles_)
-        gammas = (1.5, 0) if repeated or len(angle) > 100 else (0.2, 0.2)
-        self.scales_ = [np.sqrt(g / (z.var(axis=0).sum() + 1e-9)) for g, z in zip(gammas, parts)]
-        self.samples_ = Z = self._join(parts)
+        # To bridge wide steps a description must change slowly, and so must the kernel when
+        # there are few images to fill the space.
+        few = len(angle) <= 100
+        self.cells_ = 6 if few or self.step_ > span / 10 else 12
+        Z, offsets = describe(images[used], self.cells_), offsets[used]
+        self.scale_ = np.sqrt((0.4 if few else 1.5) / (Z.var(axis=0).sum() + 1e-9))
+        self.samples_ = Z = self.scale_ * Z
 
         self.first_, self.second_ = np.zeros((2, *offsets.shape))
         rows = np.searchsorted(used, order[:MOST])
@@ -127,13 +145,19 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
             self.second_[rows, j], residuals = kernel_ridge(Z[rows], offsets[rows, j])
             errors.extend(abs(residuals[abs(offsets[rows, j]) <= self.width_ / 2]))
         self.error_ = float(np.mean(errors))
-        blurred = repeated and self.error_ > self.step_ / 5
+        blurred = len(angle) >= 2 * len(self.angles_) and self.error_ > self.step_ / 5
         self.snap_ = bool(blurred if self.snap is None else self.snap)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The angle of each image, shape (n,)."""
         return self.trace(X)[-1]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The usual R², with each error taken the short way round if there is a period."""
+        angle = np.asarray(y, dtype=float)
+        nearest = angle + gap(self.predict(X), angle, self.period)
+        return r2_score(angle, nearest, sample_weight=sample_weight)
 
     def trace(self, X: ArrayLike) -> np.ndarray:
         """The angles after the first layer, the second, and any snapping: shape (3, n)."""
@@ -145,12 +169,12 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
         return angles.clip(self.angles_[0], self.angles_[-1])
 
     def _layers(self, images: np.ndarray) -> np.ndarray:
-        G = kernel(self._join(describe(images)), self.samples_)
+        G = kernel(self.scale_ * describe(images, self.cells_), self.samples_)
         scores, local = G @ self.first_, G @ self.second_ + self.centres_
 
         # Average round the highest peak only: an object's back may resemble its front.
         peak = self.centres_[scores.argmax(axis=1)]
-        gaps = self._gap(self.centres_, peak[:, None])
+        gaps = gap(self.centres_, peak[:, None], self.period)
         weights = np.maximum(scores, 1e-6) ** 3 * (abs(gaps) <= 2.2 * self.width_)
         first = second = peak + np.average(gaps, axis=1, weights=weights)
         for _ in range(2):  # the better answer chooses better windows
@@ -164,29 +188,25 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
         self, answers: np.ndarray, places: np.ndarray, guess: np.ndarray, width: float
     ) -> np.ndarray:
         """The mean of the answers, weighted by how near their places are to each guess."""
-        weights = softmax(-0.5 * (self._gap(places, guess[:, None]) / width) ** 2, axis=1)
-        return guess + (weights * self._gap(answers, guess[:, None])).sum(axis=1)
+        weights = softmax(-0.5 * (gap(places, guess[:, None], self.period) / width) ** 2, axis=1)
+        return guess + (weights * gap(answers, guess[:, None], self.period)).sum(axis=1)
 
-    def _lay_out_bins(self, angle: np.ndarray) -> np.ndarray:
-        """Centre the bins on training angles, and return how far each one's window reaches."""
+    def _lay_out_bins(self, angle: np.ndarray) -> tuple[float, np.ndarray]:
+        """Centre bins on training angles. Return their span, and each one's window's reach."""
         period = self.period
-        self.angles_ = angles = np.unique((angle % period if period else angle).round(9))
+        self.angles_ = angles = np.unique(
+            (angle % period).round(9) % period if period else angle.round(9)
+        )
         if len(angles) < 2:
             raise ValueError("The training images must show at least two different angles.")
         steps = np.diff(angles, append=angles[0] + period) if period else np.diff(angles)
         span = min(period - steps.max(), period / 2) if period else steps.sum()
         self.step_ = np.quantile(steps, 0.5, method="lower")
-        self.width_ = max(span / 12, self.step_)
+        self.width_ = self.step_ * max(1, round(span / 12 / self.step_))
         cells = np.floor((angles - angles[0]) / self.width_ + 1e-6)
         self.centres_ = angles[np.unique(cells, return_index=True)[1]]
-        distances = np.sort(abs(self._gap(self.centres_[:, None], angles)), axis=1)
-        return np.maximum(2.2 * span / 12, 1.01 * distances[:, :3].max(axis=1))
-
-    def _join(self, parts: list[np.ndarray]) -> np.ndarray:
-        return np.hstack([scale * rows for scale, rows in zip(self.scales_, parts) if scale])
-
-    def _gap(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return (a - b + self.period / 2) % self.period - self.period / 2 if self.period else a - b
+        distances = np.sort(abs(gap(self.centres_[:, None], angles, self.period)), axis=1)
+        return span, np.maximum(1.55 * self.width_, 1.01 * distances[:, :3].max(axis=1))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
