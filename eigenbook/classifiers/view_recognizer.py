@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags, column_or_1d, gen_batches
@@ -18,7 +19,7 @@ from .subspace import SubspaceClassifier
 
 SIDE = 32  # images are resampled to about SIDE x SIDE pixels, in their own proportions
 DIRECTIONS = 12
-RIDGE = 0.1
+RIDGE = 0.03  # times the mean eigenvalue of the scatter within classes
 BATCH = 128
 
 
@@ -39,7 +40,8 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
     dimensions : int
         The most principal axes to keep.
     interpolation : str or None
-        The path between neighbouring views, as for :class:`SubspaceClassifier`.
+        The path between neighbouring views, as for :class:`SubspaceClassifier`. The default is
+        tried at the two views and half-way.
     period : float, optional
         Views wrap round after this much, such as 360.
     edges, whiten, shift : bool
@@ -66,8 +68,8 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        n_components: int = 5,
-        dimensions: int = 200,
+        n_components: int = 8,
+        dimensions: int = 400,
         interpolation: str | None = "linear",
         period: float | None = None,
         edges: bool = True,
@@ -113,12 +115,11 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
                 features, cell = np.vstack([features, mirrors]), np.r_[cell, twin[cell]]
         owner, views = cells[cell, 0].astype(int), cells[cell, 1]
 
-        dimensions = min(self.dimensions, *features.shape)
-        self._axes = randomized_svd(features, dimensions, n_iter=1, random_state=0)[2].T
+        self._axes = _principal_axes(features, self.dimensions)
         z = (features @ self._axes).astype(float)
-        K = min(self.n_components, dimensions)
-        self._weights = _whitening(z, owner) if self.whiten else np.eye(dimensions)
-        self._classifier = SubspaceClassifier(K, self.interpolation, self.period, n_steps=5)
+        K = min(self.n_components, z.shape[1])
+        self._weights = _whitening(z, owner) if self.whiten else np.eye(z.shape[1])
+        self._classifier = SubspaceClassifier(K, self.interpolation, self.period, n_steps=3)
         self._classifier.fit(normalize(z @ self._weights), owner, view=views)
         self._examples = z[:real], owner[:real], views[:real]
         return self
@@ -176,6 +177,7 @@ def edge_maps(images: np.ndarray) -> np.ndarray:
     brightness = np.abs(images).mean(axis=(1, 2), keepdims=True)
     levels = np.sign(images) * np.sqrt(np.abs(images) / np.where(brightness, brightness, 1))
     edges = orientations(levels, DIRECTIONS, signed=True)
+    edges *= edges > 1e-5  # rounding errors in a flat region are not edges
     edges /= _blur(edges.sum(axis=1, keepdims=True), width=2) + 0.05
     return np.sqrt(_blur(edges, width=1, step=2))
 
@@ -204,17 +206,28 @@ def _with_shifts(images: np.ndarray, cell: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def _means(rows: np.ndarray, group: np.ndarray) -> np.ndarray:
-    return np.array([rows[group == index].mean(axis=0) for index in range(group.max() + 1)])
+    shares = (1 / np.bincount(group)[group]).astype(rows.dtype)
+    return csr_array((shares, (group, np.arange(len(group))))) @ rows
 
 
 def _mirror_cells(
     features: np.ndarray, mirrors: np.ndarray, cell: np.ndarray, owner: np.ndarray
 ) -> tuple[bool, np.ndarray]:
-    """Whether most mirrored cells are nearest their own class, and each one's nearest cell in it."""
+    """Whether most mirrored cells are nearest their own class, and the nearest cell in it."""
     plain, mirrored = (normalize(_means(f, cell) - f.mean(axis=0)) for f in (features, mirrors))
     likeness = mirrored @ plain.T
     twin = np.where(owner[:, None] == owner, likeness, -np.inf).argmax(axis=1)
     return bool(np.mean(twin == likeness.argmax(axis=1)) > 0.5), twin
+
+
+def _principal_axes(features: np.ndarray, count: int) -> np.ndarray:
+    if not features.any():
+        raise ValueError("every training image is blank")
+    # Only the span matters, and roughly: one pass of the randomised SVD is enough.
+    _, lengths, axes = randomized_svd(
+        features, min(count, *features.shape), n_iter=1, random_state=0
+    )
+    return axes[lengths > 1e-5 * lengths[0]].T
 
 
 def _whitening(z: np.ndarray, owner: np.ndarray) -> np.ndarray:
