@@ -15,6 +15,7 @@ from .splits import Split, Views, choose_views, list_views, make_splits
 from .table import Table
 
 TWO_SUBSPACES, ROTATION = "two subspaces (Eq. 20)", "rotation (Eq. 19)"
+MIDPOINT = "blend at x = 0.5"
 
 
 def methods(
@@ -31,7 +32,7 @@ def methods(
         TWO_SUBSPACES: SubspaceClassifier(n_components, None, period=period),
         ROTATION: SubspaceClassifier(n_components, "rotation", period=period),
         "straight blend": SubspaceClassifier(n_components, "linear", period=period),
-        "blend at x = 0.5": SubspaceClassifier(n_components, "linear", period=period, n_steps=1),
+        MIDPOINT: SubspaceClassifier(n_components, "linear", period=period, n_steps=1),
         "pooled subspace": PooledSubspace(min(2 * n_components, dimensions)),
         "nearest neighbour": NearestNeighbour(),
     }
@@ -90,7 +91,8 @@ def run(
     jobs = {name: (m, features) for name, m in methods(n_components, dimensions, period).items()}
     jobs["ViewRecognizer"] = ViewRecognizer(period=period), splits
     bar = tqdm(jobs.items(), "Recognising", unit="method", leave=False, disable=not progress)
-    outcomes = {name: evaluate(*job) for name, job in bar}
+    # A method that always answers "half-way" would seem to find a middle test view perfectly.
+    outcomes = {name: evaluate(*job, views=name != MIDPOINT) for name, job in bar}
     rows = [{"method": name, **o.summary(outcomes[TWO_SUBSPACES])} for name, o in outcomes.items()]
 
     train, test = choose_views(data, train, test, period)

@@ -85,7 +85,7 @@ def choose_views(
         if len(views) < 3:
             raise ValueError(
                 "Recognition needs three views, two to train on and one between them to test; "
-                f"the images have only {list_views(views) or 'none'}."
+                f"the images have {len(views)}."
             )
         gaps = min(len(views) // 2, MOST_GAPS)
         if period:

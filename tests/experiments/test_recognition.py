@@ -106,6 +106,7 @@ def test_single_images_are_perturbed():
     table = run(photographs(lights=1))
     assert "shifts, turns and blurs" in table.caption
     assert table.where(method=TWO_SUBSPACES).only("view error") == 30
+    assert "view error" not in table.where(method="blend at x = 0.5").columns
 
 
 @pytest.mark.parametrize(
