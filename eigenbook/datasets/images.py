@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +34,7 @@ class Framing:
             ("max_side", [1], 1, "a positive whole number"),
         ]:
             value = getattr(self, name)
-            valid = [isinstance(number, Integral) and least <= number for number in np.ravel(value)]
+            valid = [isinstance(n, np.integer) and least <= n for n in np.ravel(value)]
             if value is not None and not (len(valid) in lengths and all(valid)):
                 raise ValueError(f"{name} must be {wanted}; got {value}.")
 

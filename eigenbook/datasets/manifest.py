@@ -45,8 +45,8 @@ def _rows(manifest: Path) -> list[tuple[int, dict[str, str]]]:
     try:
         text = manifest.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        row = len(error.object[: error.start + 1].splitlines())
-        raise ValueError(f"{manifest}, row {row}: not UTF-8. Save it as 'CSV UTF-8'.") from error
+        line = len(error.object[: error.start + 1].splitlines())
+        raise ValueError(f"{manifest}, row {line}: not UTF-8. Save it as 'CSV UTF-8'.") from error
 
     table, start = _find_header(manifest, text)
     header = [cell.casefold() for cell in table[start]]
