@@ -169,8 +169,8 @@ $S_x(z) = \sum_k (e_k(x)^\top z)^2$ is greatest, and return it with that similar
 within $10^{-6} \lVert z \rVert^2$ of the true maximum. If several $x$ do, any of them passes.
 
 First reduce $z$ to the $2K$ numbers $u_k^\top z$ and $v_k^\top z$, after which each trial of $x$ is
-cheap. A coarse grid alone is not exact, and an optimiser alone may climb the wrong peak. Question B
-asks why your method is safe; you may like to do it first.
+cheap. A coarse grid alone is not exact, and an optimiser alone may climb the wrong peak. Bound the
+curvature of $S_x$ for this path, as the chapter does for its own, to see how fine a grid you need.
 
 **Hard cases.** The maximum may be at an end, or $z$ may be 0. The angles may be as large as 10
 radians, as on a turntable, and then there are several peaks of nearly the same height.
@@ -181,7 +181,7 @@ radians, as on a turntable, and then there are several peaks of nearly the same 
 def best_view(z, U, V, angles):
     """The best x and its similarity, from z (n,), U and V (n, K), and angles (K,)."""
     ### BEGIN SOLUTION
-    # Question B: a step h loses at most (angle * h)^2 / 4 of |z|^2.
+    # |S''| <= 2 angle^2 |z|^2, so a step h loses at most (angle * h)^2 / 4 of |z|^2.
     x = np.linspace(0, 1, int(1000 * np.abs(angles).max()) + 2)
     phases = np.outer(x, angles)
     scores = np.sum((z @ U * np.cos(phases) + z @ V * np.sin(phases)) ** 2, axis=1)
@@ -447,27 +447,28 @@ r"""
 
 # %% [markdown]
 r"""
-## Question B: How fine a grid is fine enough? (10 marks)
+## Question B: Is a larger K an unfair advantage? (10 marks)
 
-1. In Task 3, let $\theta$ be the largest $|\theta_k|$. Show that
-   $|d^2 S_x / dx^2| \le 2\theta^2 \lVert z \rVert^2$.
-2. Deduce how far the best point of a grid of step $h$, which includes both ends, can fall below
-   the true maximum. How many points guarantee $10^{-6} \lVert z \rVert^2$ when $\theta = \pi/2$?
-3. How could a much coarser grid still save work, when there are many members to compare?
+1. Show that adding a column to a basis can never lower the score of Task 2.
+2. An image is pure noise: its $m$ visible pixels are independent standard normal numbers. Show
+   that its expected score is $K/m$, if $B_v$ has rank $K$.
+3. Task 1 gives members different values of $K$. Whom will strangers tend to be taken for, and does
+   a scarf make that better or worse? Propose a remedy, and say what data it needs.
 """
 
 # %% [markdown] written="B" points=10
 r"""
 ### BEGIN SOLUTION
-1. (4 marks) Write $(u_k^\top z, v_k^\top z) = r_k(\cos\varphi_k, \sin\varphi_k)$. Then term $k$ is
-   $r_k^2\cos^2(\theta_k x - \varphi_k) = \frac12 r_k^2 (1 + \cos(2\theta_k x - 2\varphi_k))$, whose
-   second derivative is at most $2\theta_k^2 r_k^2$ in size. The $u_k$ and $v_k$ are orthonormal,
-   so $\sum_k r_k^2 \le \lVert z \rVert^2$.
-2. (4 marks) A maximum at an end is on the grid. At any other the slope is zero and a grid point
-   lies within $h/2$, so by Taylor's theorem the loss is at most
-   $\frac12 \cdot 2\theta^2 \lVert z \rVert^2 (h/2)^2 = \theta^2 h^2 \lVert z \rVert^2 / 4$. We need
-   $h \le 0.002/\theta$, which for $\theta = \pi/2$ is 787 points. Accept "about 800".
-3. (2 marks) A coarse best plus that loss is an upper bound. A member whose upper bound is below
-   another's coarse best cannot win, and needs no finer search.
+1. (3 marks) The best fit $B_v c$ is perpendicular to what it leaves over, so the score is
+   $1 - \min_c \lVert z_v - B_v c \rVert^2 / \lVert z_v \rVert^2$. With one more column, the old $c$
+   and a zero is still a candidate, so the minimum cannot rise.
+2. (4 marks) Take orthonormal coordinates whose first $K$ span the columns of $B_v$. The new
+   coordinates $y_j$ are again independent standard normals, and the score is
+   $\sum_{j \le K} y_j^2 / \lVert y \rVert^2$. The $m$ shares $y_j^2 / \lVert y \rVert^2$ sum to 1
+   and, by symmetry, have equal means, so each has mean $1/m$.
+3. (3 marks) Other things being equal, the member with the largest $K$. A scarf lowers $m$, so each
+   extra dimension is worth more. Give each member a threshold of their own, set on strangers who
+   are not in the test. Subtracting $K/m$ earns 1 of these marks: faces resemble each other far
+   more than noise does, so it is the wrong correction for them.
 ### END SOLUTION
 """

@@ -437,9 +437,9 @@ r"""
 
 ## Question A: The auditor's report (10 marks)
 
-1. Suppose that a classifier is always wrong by exactly $d$ degrees, for a whole number $d \le 10$,
-   and that all poses are equally common. What is its accuracy on bins of ten whole angles? What
-   does that say about "nine times out of ten" under the paper's folds?
+1. All whole angles are equally common, and bins are $10°$ wide. One classifier is always wrong by
+   exactly $2°$. Another is exactly right nine times out of ten, and otherwise wrong by $60°$. Give
+   the accuracy and the error of each. Which would you rather have?
 2. Explain how the table changes down its rows, and why its three accuracies differ.
 3. The classifier is for a car, to watch drivers it has never seen. Which one figure in the table
    would you quote, and with what warning?
@@ -448,9 +448,9 @@ r"""
 # %% [markdown] written="A" points=10
 r"""
 ### BEGIN SOLUTION
-1. (4 marks) In either direction, $d$ of a bin's ten angles are carried over its edge, so the
-   accuracy is $1 - d/10$. Under the paper's folds the nearest training pose is $1°$ away, so 90%
-   is what merely finding the adjacent photograph earns. It is no evidence of more.
+1. (4 marks) Two of a bin's ten angles are carried over its edge, so the first has 80% and $2°$.
+   The second has 90% and $6°$. The two measures rank them in opposite orders, because accuracy
+   counts a slip over an edge and a gross blunder alike. Accept either choice, given a reason.
 2. (4 marks) With a gap $g$ no training image of the same person is nearer than $g + 1$ degrees,
    and there are fewer training images, so the error grows and more guesses cross an edge. Holding
    out a person removes their appearance altogether. Along a row the predictions are the same:

@@ -37,16 +37,41 @@ every source and tool that you use, and say when data is rendered or simulated.
 
 ## Rubric
 
-A person marks the project out of 100. Work between two columns earns a mark between them.
+A person marks the project out of 100. Work between two levels earns a mark between them.
 
-| Part | Full marks | Half marks | No marks |
-|---|---|---|---|
-| 1. Question (10) | One measurable question, a reasoned prediction, and the result that would refute it | A clear topic, but any result would fit | No question |
-| 2. Mathematics (25) | A correct derivation that a classmate can follow, with its assumptions and a case where they fail | Right formulas, with steps or assumptions missing | Copied or wrong |
-| 3. Code (20) | Short and readable, checked against an independent answer and on a hard case; runs from a fresh kernel | Runs, but is checked only by eye | Does not run |
-| 4. Experiment (25) | A plain baseline and the book's method on the same splits; settings chosen without the test data; intervals over independent units | A fair comparison, but one run or no plain baseline | The test data steered the result |
-| 5. Verdict (20) | Answers the question from labelled figures, explains why, and says what was not shown | Describes the results without explaining them | Claims what the results do not support |
-"""  # noqa: E501
+**1. Question (10 marks)**
+
+- *Full:* one measurable question, a reasoned prediction, and the result that would refute it.
+- *Half:* a clear topic, but any result would fit.
+- *None:* no question.
+
+**2. Mathematics (25 marks)**
+
+- *Full:* a correct derivation that a classmate can follow, with its assumptions and a case where
+  they fail.
+- *Half:* right formulas, with steps or assumptions missing.
+- *None:* copied or wrong.
+
+**3. Code (20 marks)**
+
+- *Full:* short and readable, checked against an independent answer and on a hard case; runs from a
+  fresh kernel.
+- *Half:* runs, but is checked only by eye.
+- *None:* does not run.
+
+**4. Experiment (25 marks)**
+
+- *Full:* a plain baseline and the book's method on the same splits; settings chosen without the
+  test data; intervals over independent units.
+- *Half:* a fair comparison, but one run or no plain baseline.
+- *None:* the test data steered the result.
+
+**5. Verdict (20 marks)**
+
+- *Full:* answers the question from labelled figures, explains why, and says what was not shown.
+- *Half:* describes the results without explaining them.
+- *None:* claims what the results do not support.
+"""
 
 # %% [markdown]
 r"""

@@ -332,3 +332,10 @@ def test_the_marks_in_the_headings_are_the_marks_awarded(name):
     assert promised == awarded
     assert sum(awarded) == 100
     assert name == "project" or sum(awarded[:5]) == 80
+
+
+@pytest.mark.parametrize("name", [*sources.ASSIGNMENTS, "project"])
+def test_prose_leaves_its_python_quotes_behind(name):
+    prose = [cell.source for cell in master(name).cells if cell.cell_type == "markdown"]
+    assert prose[0].startswith("# ")
+    assert not any('"""' in text for text in prose)
