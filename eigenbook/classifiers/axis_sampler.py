@@ -12,10 +12,11 @@ from ..geometry.gaussian import Gaussian
 from ..geometry.paths import NEED_FULL_RANK, interpolate
 from ..geometry.span import joint_span
 from ..geometry.spectrum import leading_weights
-from ..geometry.splines import spline
+from ..geometry.splines import SplinePath
 
 # The paths whose axes turn smoothly, with the nodes that it takes to know their score everywhere.
-SMOOTH_NODES = {"rotation": 13, "grassmann": 13, "spline": 33}
+SMOOTH_NODES = {"rotation": 13, "grassmann": 13, "spline": 21}
+MOST_HALF_TURNS = 200  # of a spline, between two views
 
 
 @dataclass
@@ -55,8 +56,8 @@ class AxisSampler:
             knots, ends = [*knots, knots[0] + self.period], [*ends, ends[0]]
         if self.method == "spline":
             basis, reduced = joint_span(ends)
-            curve = spline(knots, reduced, periodic=self.period is not None)
-            for a, b in pairwise(knots):
+            curve = SplinePath(np.array(knots), self.period is not None, *reduced)
+            for a, b in _in_half_turns(curve):
                 stack = curve(a + (b - a) * self.nodes)
                 yield (a, b), basis @ self._leading(stack.eigenvalues, stack.eigenvectors)
         else:
@@ -85,3 +86,14 @@ class AxisSampler:
         weights = leading_weights(eigenvalues, self.K)
         used = weights.any(axis=0)
         return eigenvectors[..., used] * np.sqrt(weights[:, None, used])
+
+
+def _in_half_turns(curve: SplinePath) -> Iterator[tuple[float, float]]:
+    """Cut a spline into stretches so short that a few nodes can follow its axes."""
+    for (a, b), turning in zip(pairwise(curve.knots), curve.turning()):
+        if turning > MOST_HALF_TURNS * np.pi:
+            raise ValueError(
+                f"the views are so unevenly spaced that a spline spins wildly from {a:g} to {b:g}: "
+                "merge views that are almost equal, or use interpolation='rotation'"
+            )
+        yield from pairwise(np.linspace(a, b, 2 + int(turning / np.pi)))

@@ -85,7 +85,8 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
         if views.shape != labels.shape:
             raise ValueError(f"view must have shape {labels.shape} like y, got {views.shape}")
         if self.period is not None:
-            views = views % self.period
+            # Rounded, so that 360.1 and 0.1 are one view.
+            views = np.round(views % self.period, 9) % np.round(self.period, 9)
 
         self.classes_, class_of = np.unique(labels, return_inverse=True)
         method = self.interpolation if np.ptp(views) else None

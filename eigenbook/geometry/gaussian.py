@@ -49,6 +49,7 @@ class Gaussian:
         if asymmetry > STORAGE_TOLERANCE * np.abs(matrix).max():
             raise ValueError(f"covariance is not symmetric: entries differ by {asymmetry:.3g}")
         self.covariance = (matrix + matrix.T) / 2
+        self.covariance.flags.writeable = False  # an edit would leave the axes behind
         values, vectors = np.linalg.eigh(self.covariance)
         precision = precision_of(covariance)
         if values[0] < -max(1e-7, 100 * precision) * values[-1]:
@@ -73,9 +74,11 @@ class Gaussian:
         if samples.ndim != 2 or samples.size == 0:
             raise ValueError(f"X must have shape (samples, features), got {samples.shape}")
         N, n = samples.shape
-        mean = samples.mean(axis=0) if center else np.zeros(n)
-        divisor = max(N - 1, 1) if center else N
-        deviations = samples - mean
+        mean, deviations, divisor = np.zeros(n), samples, N
+        if center:
+            # Measuring from one sample keeps a large mean's rounding from passing for an axis.
+            mean, deviations, divisor = samples.mean(axis=0), samples - samples[0], max(N - 1, 1)
+            deviations -= deviations.mean(axis=0)
         if rank is None:
             check_size(n, n)
             return cls(mean, deviations.T @ deviations / divisor)
@@ -152,7 +155,8 @@ class Gaussian:
     @property
     def rank(self) -> int:
         """The number of axes that are longer than zero; in a stack, the least such number."""
-        return int(np.count_nonzero(self.eigenvalues, axis=-1).min())
+        lengths = settle(-np.sort(-np.sqrt(self.eigenvalues)))
+        return int(np.count_nonzero(lengths, axis=-1).min(initial=lengths.shape[-1]))
 
     def shrunk(self, amount: float) -> Self:
         """This Gaussian with `amount` times its mean eigenvalue added to every axis.
@@ -169,8 +173,8 @@ class Gaussian:
         return self._trusted(self.mean, covariance=covariance)
 
     def __getitem__(self, index: int | slice) -> Self:
-        if self.mean.ndim == 1:
-            raise TypeError("only a stack of Gaussians can be indexed")
+        if self.mean.ndim == 1 or isinstance(index, tuple):
+            raise TypeError("only a stack of Gaussians can be indexed, along its first axis")
         axes = self.eigenvalues[index], self.eigenvectors[index]
         return self._trusted(self.mean[index], axes=axes)
 
@@ -208,6 +212,13 @@ def bhattacharyya(g0: Gaussian, g1: Gaussian) -> float | np.ndarray:
     return (apart + unlike).sum(axis=-1)
 
 
+def sorted_axes(gaussian: Gaussian, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvalues and eigenvectors of the `count` longest axes, longest first."""
+    order = np.argsort(-gaussian.eigenvalues, kind="stable")[:count]
+    # A Gaussian taken from a path may have ties and zeros that rounding has blurred.
+    return settle(np.sqrt(gaussian.eigenvalues[order])) ** 2, gaussian.eigenvectors[:, order]
+
+
 def relative_axes(g0: Gaussian, g1: Gaussian) -> tuple[np.ndarray, np.ndarray]:
     """The axes of g1 and their lengths, once each axis of g0 is scaled to a unit coordinate."""
     scales = np.sqrt(g1.eigenvalues[..., None, :] / g0.eigenvalues[..., :, None])
@@ -231,17 +242,17 @@ def check_comparable(*gaussians: Gaussian, stacks: bool = False) -> None:
 def _on_shared_support(g0: Gaussian, g1: Gaussian) -> tuple[Gaussian, Gaussian]:
     """Two singular Gaussians that fill the same flat, without their axes of length zero."""
     if g0.mean.ndim == g1.mean.ndim == 1 and g0.rank == g1.rank:
-        E0, E1 = (g.eigenvectors[:, g.eigenvalues > 0] for g in (g0, g1))
+        (values0, E0), (values1, E1) = (sorted_axes(g, g.rank) for g in (g0, g1))
         needed = np.column_stack([E1, g1.mean - g0.mean])
         outside = np.linalg.norm(needed - E0 @ (E0.T @ needed), axis=0)
         if (outside <= 1e-8 * np.linalg.norm(needed, axis=0)).all():
-            return (
-                Gaussian._trusted(g0.mean, axes=(g0.eigenvalues[g0.eigenvalues > 0], E0)),
-                Gaussian._trusted(g1.mean, axes=(g1.eigenvalues[g1.eigenvalues > 0], E1)),
-            )
+            first = Gaussian._trusted(g0.mean, axes=(values0, E0))
+            return first, Gaussian._trusted(g1.mean, axes=(values1, E1))
     raise ValueError(
         f"the Bhattacharyya distance needs full rank, but the ranks are {g0.rank} and {g1.rank} "
-        f"in {g0.dimension} dimensions, which makes it infinite: use g.shrunk(0.01)"
+        f"in {g0.dimension} dimensions. Singular Gaussians can be compared only one pair at a "
+        "time, and are infinitely far apart unless they fill the same flat: use fewer "
+        "dimensions, or g.shrunk(0.01)"
     )
 
 

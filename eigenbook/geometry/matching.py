@@ -1,10 +1,11 @@
 """Matching the axes of two ellipsoids (Takahashi et al., Steps 1-3, extended to ties)."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from .gaussian import Gaussian
+from .gaussian import Gaussian, sorted_axes
 from .rotations import nearest_orthogonal
 from .spectrum import tied_blocks
 
@@ -22,8 +23,13 @@ class Frame(NamedTuple):
     @classmethod
     def of(cls, gaussian: Gaussian) -> "Frame":
         """Step 1: the longest axis comes first."""
-        order = np.argsort(-gaussian.eigenvalues, kind="stable")
-        return cls(gaussian.eigenvalues[order], gaussian.eigenvectors[:, order])
+        return cls(*sorted_axes(gaussian))
+
+    def order_ties(self, covariance: np.ndarray) -> None:
+        """Choose the axes of each tied block as those of `covariance` within it."""
+        for span in tied_blocks(self.eigenvalues):
+            block = self.axes[:, span]
+            self.axes[:, span] = block @ np.linalg.eigh(block.T @ covariance @ block)[1][:, ::-1]
 
 
 class _Block(NamedTuple):
@@ -44,11 +50,17 @@ class _Block(NamedTuple):
 def match(start: Frame, end: Frame) -> tuple[Frame, Frame]:
     """The same two ellipsoids, with axes chosen so that a small rotation carries one to the other.
 
-    For distinct eigenvalues this is the paper's Steps 2 and 3, and only `end` changes.
+    For distinct eigenvalues this is the paper's Steps 2 and 3, and only `end` changes. The one
+    exception: Step 3 spares an axis that already lies on its partner, and takes the next.
     """
     start, end = (Frame(frame.eigenvalues, frame.axes.copy()) for frame in (start, end))
     blocks = _free_blocks(start, end)
-    _face_each_other(blocks)
+    overlapping = any(a.span.stop > b.span.start for a, b in pairwise(blocks))
+    if overlapping:
+        # Blocks that chase each other need a start that does not depend on the coordinates.
+        for own, other in [(start, end), (end, start)]:
+            own.order_ties(other.axes * other.eigenvalues @ other.axes.T)
+    _face_each_other(blocks, MAX_SWEEPS if overlapping else 1)
     for block in reversed(blocks):
         _decide_perpendicular_axes(block)
     if np.linalg.det(start.axes.T @ end.axes) < 0:
@@ -70,15 +82,9 @@ def _free_blocks(start: Frame, end: Frame) -> list[_Block]:
     return kept
 
 
-def _face_each_other(blocks: list[_Block]) -> None:
+def _face_each_other(blocks: list[_Block], sweeps: int) -> None:
     """Step 2. For a block of one axis, the nearest orthogonal matrix is the paper's sign."""
-    overlapping = any(a.span.stop > b.span.start for a, b in zip(blocks, blocks[1:]))
-    if overlapping:
-        # Blocks that chase each other need a start that does not depend on the coordinates.
-        for block in blocks:
-            seen = block.own.axes[:, block.span].T @ block.other.axes
-            block.mix(np.linalg.eigh(seen * block.other.eigenvalues @ seen.T)[1][:, ::-1])
-    for _ in range(MAX_SWEEPS if overlapping else 1):
+    for _ in range(sweeps):
         gain = 0.0
         for block in blocks:
             overlap = block.overlap

@@ -81,7 +81,11 @@ class _TwoPointPath(ABC):
     def __call__(self, x: ArrayLike) -> Gaussian:
         x = real_array(x, "x")
         check_size(*x.shape, self.means.shape[1], self.means.shape[1])
-        return self._at(x, _blend(x, self.means))
+        try:
+            with np.errstate(over="raise"):
+                return self._at(x, _blend(x, self.means))
+        except FloatingPointError:
+            raise ValueError("x lies so far outside [0, 1] that the covariance overflows") from None
 
     @abstractmethod
     def _at(self, x: np.ndarray, mean: np.ndarray) -> Gaussian: ...

@@ -19,11 +19,14 @@ def settle(values: np.ndarray, precision: float = EPSILON) -> np.ndarray:
     All later code may then test for ties with ``==``, whatever the scale of the data.
     """
     count = values.shape[-1]
-    tolerance = max(16 * count * EPSILON, 2 * np.sqrt(count) * precision) * values[..., :1]
+    stored = 2 * precision * np.hypot.reduce(values, axis=-1, keepdims=True)
+    tolerance = np.maximum(16 * count * EPSILON * values[..., :1], stored)
     values = np.where(values > tolerance, values, 0.0)
-    starts_block = -np.diff(values, prepend=np.inf) > tolerance
-    block_start = np.maximum.accumulate(starts_block * np.arange(count), axis=-1)
-    return np.take_along_axis(values, block_start, axis=-1)
+    # A run of close values is a tie only if the whole run is narrow: a dense spectrum is not one.
+    gaps = -np.diff(values, prepend=np.inf, append=-np.inf) > tolerance
+    top = np.minimum.accumulate(np.where(gaps[..., :-1], values, np.inf), axis=-1)
+    bottom = np.maximum.accumulate(np.where(gaps[..., 1:], values, 0)[..., ::-1], axis=-1)
+    return np.where(top - bottom[..., ::-1] <= 2 * tolerance, top, values)
 
 
 def tied_blocks(eigenvalues: np.ndarray) -> list[slice]:

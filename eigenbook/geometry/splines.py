@@ -72,7 +72,7 @@ class SplinePath:
         if periodic:
             knots = np.concatenate([knots[first:-1], knots[: first + 1] + knots[-1] - knots[0]])
             gaussians, first = gaussians[first:] + gaussians[: first + 1], 0
-        frames = _match_along([Frame.of(g) for g in gaussians], min(first, len(knots) - 2))
+        frames = _match_along(gaussians, min(first, len(knots) - 2), periodic)
 
         ends = "periodic" if periodic else "not-a-knot"
         self.knots, self.steps = knots, np.diff(knots)
@@ -86,13 +86,21 @@ class SplinePath:
         turns = np.stack([planes.log() for planes in self.planes])
         steps = self.steps[:, None, None]
         # Turns do not commute, so each differs from the integral of the velocity by a commutator.
+        # That is the first term of a series, which means nothing in a step of over half a turn.
         rough = self._velocities(turns)
-        commutators = rough[:-1] @ rough[1:] - rough[1:] @ rough[:-1]
-        velocities = self._velocities(turns - steps**2 / 12 * commutators)
+        before, after = steps * rough[:-1], steps * rough[1:]
+        small = np.maximum(_fastest_angle(before), _fastest_angle(after)) < np.pi
+        commutators = small[:, None, None] * (before @ after - after @ before)
+        velocities = self._velocities(turns - commutators / 12)
         self.leaving, self.arriving = (
             steps * velocities[:-1] - turns,
             steps * velocities[1:] - turns,
         )
+
+    def turning(self) -> np.ndarray:
+        """For each step between knots, a bound on the speed of the axes, in radians per step."""
+        chords = [np.abs(planes.angles).max(initial=0) for planes in self.planes]
+        return chords + np.maximum(_fastest_angle(self.leaving), _fastest_angle(self.arriving))
 
     def __call__(self, x: ArrayLike) -> Gaussian:
         x = real_array(x, "x")
@@ -124,20 +132,34 @@ class SplinePath:
         return np.concatenate([one_lap, self.twist.T @ one_lap[:1] @ self.twist])
 
 
+def _fastest_angle(skew: np.ndarray) -> np.ndarray:
+    return np.linalg.matrix_norm(skew, ord=2)
+
+
 def _slopes(steps: np.ndarray, increments: np.ndarray) -> np.ndarray:
     knots = np.concatenate([[0], np.cumsum(steps)])
     totals = np.concatenate([np.zeros_like(increments[:1]), np.cumsum(increments, axis=0)])
     return CubicSpline(knots, totals)(knots, 1)
 
 
-def _match_along(frames: list[Frame], first: int) -> list[Frame]:
+def _match_along(gaussians: list[Gaussian], first: int, periodic: bool) -> list[Frame]:
     """Match the frames `first` and `first + 1`, then each further one to its settled neighbour."""
+    frames = [Frame.of(gaussian) for gaussian in gaussians]
+    frames[first].order_ties(np.sum([gaussian.covariance for gaussian in gaussians], axis=0))
     frames[first : first + 2] = match(frames[first], frames[first + 1])
-    untied = -np.arange(len(frames[0].eigenvalues))
     for i in [*range(first + 2, len(frames)), *reversed(range(first))]:
-        settled = frames[i - 1 if i > first else i + 1]
-        _, frames[i] = match(Frame(untied, settled.axes), frames[i])
+        frames[i] = _follow(frames[i - 1 if i > first else i + 1], frames[i])
+    if periodic:
+        # Coming home, only axes that are tied at every knot may have been mixed.
+        always_tied = np.sum([frame.eigenvalues for frame in frames], axis=0)
+        home = _follow(frames[-2], Frame(always_tied, frames[0].axes))
+        frames[-1] = Frame(frames[0].eigenvalues, home.axes)
     return frames
+
+
+def _follow(settled: Frame, frame: Frame) -> Frame:
+    untied = -np.arange(len(settled.eigenvalues))
+    return match(Frame(untied, settled.axes), frame)[1]
 
 
 def _check_closed(first: Gaussian, last: Gaussian) -> None:

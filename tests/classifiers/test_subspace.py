@@ -58,8 +58,8 @@ def test_eq_19_is_the_maximum_over_continuous_x(n, per_view, method):
 
 @pytest.mark.parametrize("period", [None, 60])
 def test_spline_scores_are_maxima_too(period):
-    X, y, view, Z = problem(n=6, views=(0, 10, 35), classes=1)
-    knots = [0, 10, 35, 60][: 4 if period else 3]
+    X, y, view, Z = problem(n=6, views=(0, 10, 14), classes=1)
+    knots = [0, 10, 14, 60][: 4 if period else 3]
     curve = eb.spline(knots, ends_of(X, y, view, 0), periodic=bool(period))
     brute = scores(curve(np.linspace(0, knots[-1], 420 * 20 + 1)), Z, 2).max(axis=0)
     model = eb.SubspaceClassifier(2, "spline", period).fit(X, y, view=view)
@@ -108,6 +108,20 @@ def test_views_wrap_round_and_differ_between_classes():
     Z = [image(350, [0, 1]), image(5, [0, 1]), image(333, [2, 3])]
     assert list(model.predict(Z)) == list("aab")
     assert_allclose(model.predict_view(Z), [350, 5, 333], atol=0.03)
+
+
+@pytest.mark.parametrize("period", [360, 2 * np.pi])
+def test_a_view_is_the_same_one_lap_later(period):
+    X, y, view, Z = problem(views=(0, 0.1, 2))
+    lapped = view + period * (np.arange(len(view)) % 3 - 1) - 1e-15
+    models = [eb.SubspaceClassifier(2, period=period).fit(X, y, view=v) for v in (view, lapped)]
+    assert_allclose(models[0].similarity(Z), models[1].similarity(Z))
+
+
+def test_a_spline_through_almost_equal_views_is_refused():
+    X, y, view, _ = problem(views=(0, 1e-4, 50))
+    with pytest.raises(ValueError, match="unevenly spaced"):
+        eb.SubspaceClassifier(2, "spline").fit(X, y, view=view)
 
 
 def test_batches_input_types_and_pickling_change_nothing():

@@ -32,6 +32,16 @@ def test_rank_ignores_scale_and_storage(scale, dtype):
     assert eb.Gaussian(np.zeros(20), (scale * np.cov(X.T)).astype(dtype)).rank == 11
 
 
+def test_a_crowded_float32_spectrum_is_not_taken_for_a_tie():
+    eigenvalues = np.r_[1e4, np.linspace(0.7, 0.5, 199)].astype(np.float32)
+    assert_allclose(eb.Gaussian(np.zeros(200), np.diag(eigenvalues)).eigenvalues, eigenvalues)
+
+
+def test_a_large_mean_invents_no_axis():
+    assert eb.Gaussian.from_samples(X + 1e6, rank=12).rank == 11
+    assert eb.Gaussian.from_samples(np.full((3, 4), 0.1)).rank == 0
+
+
 def test_shrinking_a_thin_gaussian_fills_every_dimension():
     thin = eb.Gaussian.from_samples(X, rank=3)
     ridge = 0.1 * np.trace(thin.covariance) / 20

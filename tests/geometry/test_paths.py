@@ -70,6 +70,20 @@ def test_paths_scale_and_reverse(method, scale):
     assert_allclose(backwards / scale, covariances(A, B, method), atol=1e-10)
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_ties_survive_a_trip_along_a_path(method):
+    a, b = centred(shaped([4, 1, 1], 1)), centred(np.diag([9, 3, 1]))
+    again = eb.interpolate(a, b, method)(0)
+    assert_allclose(
+        eb.interpolate(again, b)(X).covariance, eb.interpolate(a, b)(X).covariance, atol=1e-9
+    )
+
+
+def test_overflow_is_an_error():
+    with pytest.raises(ValueError, match="overflows"):
+        covariances(np.eye(2), np.diag([400, 1]), "affine", 200)
+
+
 def test_a_sphere_does_not_turn():
     B = shaped([9, 4, 1], 0)
     middle = eb.interpolate(centred(np.eye(3)), centred(B))(0.5)

@@ -106,3 +106,19 @@ def test_thin_gaussians_give_the_dense_curve():
 def test_bad_input_names_its_cause(knots, periodic, message):
     with pytest.raises(ValueError, match=message):
         eb.spline(knots, [spinning(0), spinning(30), spinning(60)], periodic)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.lists(st.sampled_from([0, 1, 2]), min_size=4, max_size=4), min_size=1, max_size=4),
+    st.integers(0, 999),
+)
+def test_a_closed_curve_with_ties_repeats(spectra, seed):
+    bases = [ortho_group.rvs(4, random_state=seed + i) for i in range(len(spectra))]
+    gaussians = [eb.Gaussian.from_axes(np.zeros(4), *axes) for axes in zip(spectra, bases)]
+    period, t = len(gaussians), np.linspace(0, 3, 11)
+    curve = eb.spline(range(period + 1), gaussians, periodic=True)
+    for knot, gaussian in enumerate(gaussians):
+        assert_allclose(curve(knot).covariance, gaussian.covariance, atol=1e-10)
+        assert_allclose(*slopes(curve, knot), atol=1e-3)
+    assert_allclose(curve(t - 2 * period).covariance, curve(t).covariance, atol=1e-10)
