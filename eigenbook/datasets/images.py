@@ -1,5 +1,6 @@
 """Image files to one array of grey levels in [0, 1]."""
 
+import statistics
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -83,7 +84,7 @@ def read_images(
 ) -> np.ndarray:
     """The files, upright and grey, shape (n, h, w). `boxes` gives each a crop of its own."""
     originals = [_upright_shape(file) for file in files]
-    usual = max(set(originals), key=originals.count)
+    usual = statistics.mode(originals)
     for file, original in zip(files, originals):
         check_limits(1, original, file)
         if original != usual and framing.size is None:
@@ -99,6 +100,8 @@ def read_images(
     for number, file in enumerate(bar):
         with _opened(file) as image:
             ImageOps.exif_transpose(image, in_place=True)
+            if image.size[::-1] != originals[number]:
+                raise ValueError("its EXIF rotation is stored after its pixels. Save it again.")
             images[number] = _grey(image, boxes[number] if boxes else framing.crop, shape)
     return images
 
@@ -119,9 +122,9 @@ def _opened(file: Path) -> Iterator[Image.Image]:
 
 def _upright_shape(file: Path) -> Shape:
     with _opened(file) as image:
-        # Pillow's TIFF reader has already turned the size; its PNG reader decodes to find EXIF.
-        tagged = image.format != "TIFF" and "exif" in image.info
-        on_its_side = tagged and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        # The base method reads only the header. Pillow has already turned a TIFF's size.
+        orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+        on_its_side = orientation in (5, 6, 7, 8) and image.format != "TIFF"
         return image.size if on_its_side else (image.height, image.width)
 
 

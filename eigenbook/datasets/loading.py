@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 
 import numpy as np
@@ -74,7 +75,7 @@ def load(
     >>> data.images.shape, data.pose.tolist()
     ((3, 16, 16), [-10.0, 2.0, 10.0])
     """
-    framing, path = Framing(crop, size, max_side), Path(source).expanduser().absolute()
+    framing, path = Framing(crop, size, max_side), Path(expanduser(source)).absolute()
     if source in ("pie", "pointing04"):
         return _read_folder(locate(str(source)), None, pattern or str(source), framing, progress)
     if source not in NAMES and not (source and path.exists()):
@@ -102,7 +103,7 @@ def load(
 
 def input_files(source: str) -> list[Path]:
     """The files that loading `source` may read."""
-    path = data_home() / source if source in NAMES else Path(source).expanduser()
+    path = data_home() / source if source in NAMES else Path(expanduser(source))
     folder = path.parent if path.suffix.lower() == ".csv" else path
     names = list_files(folder) if folder.is_dir() else []
     read = [n for n in names if n.lower() == MANIFEST or not n.lower().endswith(".csv")]

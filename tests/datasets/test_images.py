@@ -44,6 +44,17 @@ def test_exif_rotation_is_undone(tmp_path, suffix, orientation, turns):
     np.testing.assert_allclose(load(tmp_path, POSE).images, [BLOCKS / 255] * 2, atol=0.03)
 
 
+def test_a_rotation_that_the_header_does_not_show_is_never_squashed(tmp_path):
+    exif, file = Image.Exif(), tmp_path / "0.png"
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(BLOCKS).save(file, exif=exif)
+    content = file.read_bytes()
+    tag, pixels, end = (content.index(chunk) - 4 for chunk in (b"eXIf", b"IDAT", b"IEND"))
+    file.write_bytes(content[:tag] + content[pixels:end] + content[tag:pixels] + content[end:])
+    with pytest.raises(ValueError, match=r"0\.png.*EXIF rotation"):
+        load(tmp_path, POSE)
+
+
 @pytest.mark.parametrize("mode", ["RGB", "RGBA", "LA", "P", "PA", "CMYK"])
 def test_colour_modes_become_grey(tmp_path, mode):
     Image.fromarray(BLOCKS).convert(mode).save(tmp_path / "0.tif")

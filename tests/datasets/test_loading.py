@@ -1,13 +1,14 @@
 """Named sets, .npz files and missing data."""
 
 import io
+import runpy
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from eigenbook.datasets import load
+from eigenbook.datasets import data_home, load
 
 ARRAYS = {"images": np.full((2, 3, 4), 0.2), "identity": ["ada", "bo"], "pose": [0, 15]}
 
@@ -93,6 +94,15 @@ def test_an_empty_folder(tmp_path):
         load(tmp_path)
 
 
+def test_the_sample_folder_is_what_its_script_makes(tmp_path):
+    folder = Path(__file__).parents[2] / "data"
+    runpy.run_path(str(folder / "build_sample.py"))["build"](tmp_path)
+    fresh, kept = load(tmp_path), load(folder / "sample")
+    for labels in ("identity", "pose", "light"):
+        assert np.array_equal(getattr(fresh, labels), getattr(kept, labels))
+    assert abs(fresh.images - kept.images).mean() < 1e-4
+
+
 @pytest.mark.real_data
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize(
@@ -104,6 +114,8 @@ def test_an_empty_folder(tmp_path):
     ],
 )
 def test_photographs(name, shape, persons, poses):
+    if not (data_home() / name).is_dir():
+        pytest.skip(f"{name} is not in EIGENBOOK_DATA")
     data = load(name)
     assert (data.name, data.images.shape, len(set(data.identity))) == (name, shape, persons)
     assert np.unique(data.pose).tolist() == list(poses)
