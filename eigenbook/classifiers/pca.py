@@ -34,6 +34,8 @@ class UncentredPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
     [[5.0], [10.0]]
     """
 
+    components_: np.ndarray
+
     def __init__(self, n_components: int = 30):
         self.n_components = n_components
 

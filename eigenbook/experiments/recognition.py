@@ -92,7 +92,7 @@ def run(
     jobs["ViewRecognizer"] = ViewRecognizer(period=period), splits
     bar = tqdm(jobs.items(), "Recognising", unit="method", leave=False, disable=not progress)
     # A method that always answers "half-way" would seem to find a middle test view perfectly.
-    outcomes = {name: evaluate(*job, views=name != MIDPOINT) for name, job in bar}
+    outcomes = {name: evaluate(m, given, views=name != MIDPOINT) for name, (m, given) in bar}
     rows = [{"method": name, **o.summary(outcomes[TWO_SUBSPACES])} for name, o in outcomes.items()]
 
     train, test = choose_views(data, train, test, period)
