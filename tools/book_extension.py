@@ -42,4 +42,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", drop_thebe)
     app.connect("env-before-read-docs", read_in_parallel)
     app.connect("doctree-read", note_inputs)
+    # A chapter may have cited something new.
+    app.connect("env-updated", lambda _app, env: {"chapters/bibliography"} & env.found_docs)
     return {"parallel_read_safe": True}

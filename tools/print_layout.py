@@ -1,8 +1,10 @@
 """The Sphinx extension that arranges the book for `make pdf`."""
 
+from math import isqrt
 from typing import Any
 
 from docutils import nodes
+from sphinx.addnodes import tabular_col_spec
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
@@ -39,6 +41,29 @@ class PrintLayout(SphinxPostTransform):
             book += [latex(rf"\part{{{entry.caption}}}{appendix}"), part]
 
 
+class PrintTables(SphinxPostTransform):
+    """Keep the alignment of a table's columns, and let a long table run over several pages."""
+
+    default_priority = 500
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        for table in list(self.document.findall(nodes.table)):
+            for paragraph in list(table.findall(nodes.paragraph)):
+                if not paragraph.children:
+                    paragraph.parent.remove(paragraph)
+            rows = [list(row.findall(nodes.entry)) for row in table.findall(nodes.row)]
+            if len(rows) > 30 or len(table.astext()) > 1200:
+                table["classes"] = ["longtable", "colwidths-given"]
+                for spec, column in zip(table.findall(nodes.colspec), zip(*rows)):
+                    spec["colwidth"] = isqrt(sum(len(cell.astext()) for cell in column))
+            else:
+                letters = ["R" if "text-right" in cell["classes"] else "L" for cell in rows[0]]
+                alignment = tabular_col_spec(spec="".join(letters))
+                table.parent.insert(table.parent.index(table), alignment)
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_post_transform(PrintLayout)
+    app.add_post_transform(PrintTables)
     return {"parallel_read_safe": True}
