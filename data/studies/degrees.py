@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 from report import report
+from scipy.linalg import cho_factor, cho_solve
 
 import eigenbook as eb
-from eigenbook.classifiers.pose_estimator import describe, gap
+from eigenbook.classifiers.pose_estimator import RIDGE, describe, gap, kernel
 from eigenbook.datasets.dataset import Dataset
 from eigenbook.experiments.pose import Fold, protocol
 from eigenbook.experiments.scores import interval
@@ -31,7 +33,7 @@ def second_layers() -> Table:
         ("COIL-20", objects, list(turntables(objects, 10)), 30, 360),
     ]:
         for features, X in ("pixels", data.pixels), ("histograms", describe(data.images)):
-            errors = defaultdict(list)
+            errors: dict[tuple[str, str], list[float]] = defaultdict(list)
             for train, test in folds:
                 for key, found in compare(
                     X[train], data.pose[train], X[test], width, period
@@ -82,5 +84,33 @@ def spacing() -> Table:
     return Table(rows)
 
 
+def choices() -> Table:
+    """Soft bins on each description, cross-validated inside each fold's training persons."""
+    plan = protocol(eb.datasets.load("pointing04"))
+    pose, centres, Z = plan.data.pose, np.unique(plan.data.pose), describe(plan.data.images)
+    bumps = np.exp(-0.5 * ((pose[:, None] - centres) / 15) ** 2)
+    edges, patterns = np.split(Z, [8 * 12 * 12], axis=1)
+    kinds = {"pixels": plan.data.pixels, "edges": edges, "patterns": patterns, "both": Z}
+    errors: list[dict[str, list[float]]] = [defaultdict(list) for _ in plan.folds]
+    for name, X in kinds.items():
+        X = X * np.sqrt(1.5 / X.var(axis=0).sum())
+        G = kernel(X, X)
+        # Training without two folds gives each of them an inner test set in the other.
+        for a, b in combinations(range(len(plan.folds)), 2):
+            train = np.intersect1d(plan.folds[a][0], plan.folds[b][0])
+            system = G[np.ix_(train, train)] + RIDGE * np.eye(len(train))
+            weights = cho_solve(cho_factor(system), bumps[train])
+            for outer, inner in (a, plan.folds[b][1]), (b, plan.folds[a][1]):
+                votes = np.maximum(G[np.ix_(inner, train)] @ weights, 1e-6) ** 3
+                found = votes @ centres / votes.sum(axis=1)
+                errors[outer][name].extend(abs(found - pose[inner]))
+                if name == "both":
+                    errors[outer]["both, rounded"].extend(
+                        abs(15 * np.rint(found / 15) - pose[inner])
+                    )
+    means = [{name: np.mean(e) for name, e in fold.items()} for fold in errors]
+    return Table([{"fold": number, **row} for number, row in enumerate(means, 1)], decimals=2)
+
+
 if __name__ == "__main__":
-    report(second_layers, layers, spacing)
+    report(second_layers, layers, spacing, choices)

@@ -12,7 +12,15 @@ from ..geometry.gaussian import Gaussian
 from ..geometry.paths import interpolate
 
 DIMENSIONS = 100  # principal components that all the methods share
-LEADING = 20  # those of them that the densities and the PCA first layer use
+LEADING = 40  # those of them that the densities and the PCA first layer use
+
+
+def at_one_angle(X: np.ndarray, angle: np.ndarray) -> Gaussian:
+    """A bin's Gaussian at its mean angle: the spread that the angle explains is taken out."""
+    Z, t = X - X.mean(axis=0), angle - angle.mean()
+    residuals = Z - np.outer(t, np.linalg.pinv(t[:, None]) @ Z)
+    ridge = SHRINKAGE * Z.var() * np.eye(X.shape[1])
+    return Gaussian(X.mean(axis=0), residuals.T @ residuals / len(X) + ridge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +67,7 @@ class Windows:
             X, offset = self.near(centre + shift, 0.5)
             if len(X) > 1:
                 knots.append(centre + shift + offset.mean())
-                gaussians.append(Gaussian.from_samples(X[:, :LEADING]).shrunk(SHRINKAGE))
+                gaussians.append(at_one_angle(X[:, :LEADING], offset))
         x = np.linspace(0, 1, 31)
         angles, costs = [], []
         for j in range(len(knots) - 1):

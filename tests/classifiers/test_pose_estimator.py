@@ -1,0 +1,145 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict, cross_val_score
+
+import eigenbook as eb
+from eigenbook.classifiers import pose_estimator
+from eigenbook.classifiers.pose_estimator import RIDGE, gap, kernel_ridge
+from eigenbook.experiments.pose import protocol
+
+
+def spots(degrees, shape=(24, 24)):
+    """A bright spot at each angle on a circle."""
+    y, x = np.mgrid[-1 : 1 : shape[0] * 1j, -1 : 1 : shape[1] * 1j]
+    t = np.radians(degrees)[:, None, None]
+    return np.exp(-9 * ((x - np.cos(t) / 2) ** 2 + (y - np.sin(t) / 2) ** 2))
+
+
+CIRCLE = np.arange(0.0, 360, 20)
+IMAGES = spots(CIRCLE)
+
+
+def test_leave_one_out_residuals_equal_refitting():
+    rng = np.random.default_rng(0)
+    Z, y = rng.normal(size=(15, 4)), rng.normal(size=(15, 2))
+    G, peer = 1 + rbf_kernel(Z, gamma=0.5), KernelRidge(RIDGE, kernel="precomputed")
+    weights, residuals = kernel_ridge(Z, y)
+    assert np.allclose(weights, peer.fit(G, y).dual_coef_)
+    assert np.allclose(residuals, y - cross_val_predict(peer, G, y, cv=LeaveOneOut()))
+
+
+@pytest.mark.parametrize("shape", [(24, 24), (15, 40), (130, 70)])
+@pytest.mark.parametrize("start", [0, -180])
+def test_angles_between_the_views_are_found_across_the_seam(shape, start):
+    model = eb.PoseEstimator(360).fit(spots(CIRCLE + start, shape), CIRCLE + start)
+    between = CIRCLE + start + 13
+    assert abs(model.predict(spots(between, shape)) - between).max() < 3
+
+
+@pytest.mark.parametrize(
+    "angle",
+    [
+        np.r_[0:40:2, 60, 80, 100],
+        np.r_[-60:61:10],
+        np.random.default_rng(0).uniform(0, 200, 150),
+    ],
+)
+@pytest.mark.parametrize("period", [None, 360])
+def test_uneven_and_partial_sweeps(angle, period):
+    wanted = np.linspace(angle.min(), angle.max(), 23)
+    found = eb.PoseEstimator(period).fit(spots(angle), angle).predict(spots(wanted))
+    assert abs(gap(found, wanted, period)).max() < 4
+
+
+@settings(derandomize=True, max_examples=10, deadline=None)
+@given(st.floats(0.01, 100), st.floats(-500, 500))
+def test_the_unit_and_origin_of_the_angles_do_not_matter(unit, origin):
+    new = spots(CIRCLE[:-1] + 7)
+    expected = eb.PoseEstimator().fit(IMAGES, CIRCLE).predict(new)
+    found = eb.PoseEstimator().fit(IMAGES, unit * CIRCLE + origin).predict(new)
+    assert np.allclose((found - origin) / unit, expected, atol=1e-3)
+
+
+def test_the_second_layer_improves_on_the_first():
+    angle = np.arange(0.0, 91, 15)
+    wanted = np.arange(91.0)
+    first, second, _ = eb.PoseEstimator().fit(spots(angle), angle).trace(spots(wanted))
+    assert abs(second - wanted).mean() < 0.7 * abs(first - wanted).mean()
+
+
+def test_answers_snap_only_when_repeated_labels_are_finer_than_the_images_tell():
+    angle, new = np.repeat(np.arange(0.0, 91, 15), 8), spots(np.array([34.0]))
+    rough = spots(angle + np.random.default_rng(0).normal(0, 7, len(angle)))
+    assert eb.PoseEstimator().fit(rough, angle).snap_
+    assert not eb.PoseEstimator(snap=False).fit(rough, angle).snap_
+    assert eb.PoseEstimator().fit(spots(angle), angle).predict(new) == pytest.approx(34, abs=1.5)
+    forced = eb.PoseEstimator(snap=True).fit(spots(angle), angle)
+    assert forced.predict(new) == pytest.approx(30, abs=0.1)
+
+
+def test_a_large_set_is_sampled(monkeypatch):
+    monkeypatch.setattr(pose_estimator, "MOST", 30)
+    angle = np.linspace(0, 180, 2000)
+    model = eb.PoseEstimator().fit(spots(angle, (12, 12)), angle)
+    assert len(model.samples_) < 300
+    assert abs(model.predict(spots(angle[::3], (12, 12))) - angle[::3]).mean() < 1
+
+
+def test_blank_images_and_two_views_give_finite_answers():
+    blank = np.zeros((2, 24, 24))
+    assert np.isfinite(eb.PoseEstimator().fit(blank, [0, 10]).predict(IMAGES)).all()
+    model = eb.PoseEstimator().fit(IMAGES[:2], CIRCLE[:2])
+    assert np.isfinite(model.predict(blank)).all()
+    assert np.allclose(model.predict(IMAGES[:2]), CIRCLE[:2], atol=1)
+
+
+def test_lists_bytes_cloning_and_pickling():
+    levels = np.round(255 * IMAGES).astype(np.uint8)
+    model = eb.PoseEstimator(360).fit(levels, CIRCLE)
+    again = clone(model).fit((levels / 255).tolist(), CIRCLE.tolist())
+    found = pickle.loads(pickle.dumps(again)).predict(levels.astype(np.float32) / 255)
+    assert abs(gap(found, model.predict(levels), 360)).max() < 0.01
+
+
+def test_the_score_takes_the_short_way_round():
+    angle = np.arange(0.0, 360, 5)
+    folds = KFold(3, shuffle=True, random_state=0)
+    assert cross_val_score(eb.PoseEstimator(360), spots(angle), angle + 720, cv=folds).min() > 0.99
+
+
+@pytest.mark.parametrize(
+    ("settings", "angle", "message"),
+    [
+        ({}, CIRCLE[1:], "as many angles"),
+        ({}, CIRCLE * np.nan, "NaN"),
+        ({}, CIRCLE * 0, "two different angles"),
+        ({"period": 20}, CIRCLE, "two different angles"),
+        ({"period": 0}, CIRCLE, "period"),
+        ({"snap": "yes"}, CIRCLE, "snap"),
+    ],
+)
+def test_bad_input_is_refused(settings, angle, message):
+    with pytest.raises(ValueError, match=message):
+        eb.PoseEstimator(**settings).fit(IMAGES, angle)
+
+
+def test_prediction_needs_a_fit_on_images_of_the_same_size():
+    with pytest.raises(NotFittedError):
+        eb.PoseEstimator().predict(IMAGES)
+    with pytest.raises(ValueError, match="those fitted"):
+        eb.PoseEstimator().fit(IMAGES, CIRCLE).predict(IMAGES[:, 1:])
+
+
+@pytest.mark.real_data
+def test_unseen_persons_of_pointing04_are_within_the_target():
+    plan = protocol(eb.datasets.load("pointing04"))
+    found = cross_val_predict(eb.PoseEstimator(), plan.data.images, plan.data.pose, cv=plan.folds)
+    assert plan.error(found).mean() <= 5.8
