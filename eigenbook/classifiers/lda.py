@@ -127,7 +127,7 @@ def discriminants(
     else:
         gram = moment - sums.T @ means
     # With no scatter within the classes any ridge gives the same directions.
-    mean_eigenvalue = (np.trace(gram) if N > len(counts) else 0) or np.vdot(between, between)
+    mean_eigenvalue = (np.trace(gram) if len(counts) < N else 0) or np.vdot(between, between)
     mean_eigenvalue /= min(n, N - 1)
     default = [0, SHRINKAGE] if N - len(counts) >= 2 * n else [SHRINKAGE]
     for amount in default if shrinkage is None else [shrinkage]:

@@ -41,6 +41,10 @@ class TwoLayerLDA(BaseEstimator):
     edges: ArrayLike | None
     shrinkage: float
     first_layer: Any
+    first_layer_: Any
+    embedding_: np.ndarray
+    second_classes_: np.ndarray
+    subspaces_: dict[int, LDA]
 
     def second_classes(self, bins: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Each sample's class in each subspace, or `OUTSIDE`: shape (subspaces, samples)."""
@@ -49,7 +53,8 @@ class TwoLayerLDA(BaseEstimator):
     def usable_classes(self, bins: PoseBins, pose: np.ndarray) -> np.ndarray:
         """`second_classes` of these poses, with any subspace of under two classes emptied."""
         classes = self.second_classes(bins.index(pose), bins.position(pose))
-        classes[[len(np.unique(row[row != OUTSIDE])) < 2 for row in classes]] = OUTSIDE
+        alike = (classes == OUTSIDE) | (classes == classes.max(axis=1, keepdims=True))
+        classes[alike.all(axis=1)] = OUTSIDE
         return classes
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -207,9 +212,10 @@ class NeighbourhoodLDA(TwoLayerLDA):
     def second_classes(self, bins: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """One subspace for each set, in which the classes are the bins."""
         given: Any = self.arrangement
-        sets = given if np.iterable(given) else ARRANGEMENTS.get(given, ())
-        if not len(sets) or not all(np.iterable(s) and set(s) <= set(range(1, 11)) for s in sets):
+        sets = list(given if np.iterable(given) else ARRANGEMENTS.get(given, ()))
+        if not sets or not all(np.iterable(s) and set(s) <= set(range(1, 11)) for s in sets):
             raise ValueError(
                 f"arrangement must be 1, 2, 3, 4 or lists of positions from 1 to 10, not {given!r}."
             )
-        return np.array([np.where(np.isin(positions, list(s)), bins, OUTSIDE) for s in sets])
+        holds = np.array([[position in s for position in range(1, 11)] for s in sets])
+        return np.where(holds[:, positions - 1], bins, OUTSIDE)

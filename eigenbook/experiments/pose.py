@@ -1,15 +1,16 @@
 """The second paper's experiment: head pose by plain and by multi-subspace LDA."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from tqdm import tqdm
 
 from ..classifiers.bins import PoseBins
 from ..classifiers.lda import LDA, SHRINKAGE, nearest
-from ..classifiers.multi_subspace import NeighbourhoodLDA, OverlapLDA
-from ..classifiers.pose_estimator import PoseEstimator
+from ..classifiers.multi_subspace import OUTSIDE, NeighbourhoodLDA, OverlapLDA
+from ..classifiers.pose_estimator import PoseEstimator, gap
 from ..datasets.dataset import Dataset
 from .table import Table
 
@@ -42,8 +43,25 @@ class Protocol:
 
     def error(self, estimate: np.ndarray) -> np.ndarray:
         """How far each estimated pose is from the true one, the short way round a circle."""
-        gap = estimate - self.data.pose
-        return abs((gap + self.period / 2) % self.period - self.period / 2 if self.period else gap)
+        return abs(gap(estimate, self.data.pose, self.period))
+
+    def overlaps(self) -> tuple[np.ndarray, Self]:
+        """The rows whose true pose is in an overlap class, and the task of naming that class.
+
+        Its edges run through the middles of the bins, far from every image that it keeps, so
+        its scores cannot be compared with those of the whole task.
+        """
+        bins, pose = self.bins, self.data.pose
+        inside = OverlapLDA().usable_classes(bins, pose)[0] != OUTSIDE
+        renumbered = np.cumsum(inside) - 1
+        folds = [(renumbered[a[inside[a]]], renumbered[b[inside[b]]]) for a, b in self.folds]
+        task = replace(
+            self,
+            data=self.data[inside],
+            bins=PoseBins((bins.edges[:-1] + bins.edges[1:]) / 2),
+            folds=[(train, test) for train, test in folds if len(test)],
+        )
+        return np.flatnonzero(inside), task
 
 
 def protocol(

@@ -65,6 +65,20 @@ def test_sweep_equals_fitting_every_model_afresh(folds, persons):
                 assert_array_equal(estimates[name][row, test], model.predict_pose(X[test]))
 
 
+def test_sweep_refuses_a_first_layer_that_it_would_ignore():
+    with pytest.raises(ValueError, match="first layer"):
+        sweep(protocol(gratings(range(40))), {"own": eb.OverlapLDA(first_layer=eb.LDA())}, [1])
+
+
+def test_the_overlap_task_keeps_the_edges_and_their_folds():
+    plan = protocol(gratings(range(40), persons=1))
+    rows, task = plan.overlaps()
+    assert_array_equal(rows, np.r_[7:12, 17:22, 27:32])
+    assert_array_equal(task.bins.index(task.data.pose), np.repeat(range(3), 5))
+    assert [task.data.pose[test][0] for _, test in task.folds] == [10, 11, 7, 8, 9]
+    assert all(sorted([*train, *test]) == list(range(15)) for train, test in task.folds)
+
+
 def test_run_on_a_users_set_with_names_and_gaps():
     data = gratings(range(-60, 61, 10))
     table = run(replace(data, identity=np.array(["ann", "bo", "cy"])[data.identity])[2:])
@@ -103,3 +117,13 @@ def test_coil20_matches_an_independent_implementation():
     assert (len(plan.data), len(plan.bins), len(plan.folds)) == (1400, 7, 200)
     assert plan.correct(estimates["LDA"]).mean() == pytest.approx(0.923, abs=0.002)
     assert plan.correct(estimates["overlap"]).mean() == pytest.approx(0.827, abs=0.002)
+
+
+@pytest.mark.real_data
+def test_pointing04_matches_an_independent_implementation():
+    plan = protocol(eb.datasets.load("pointing04"))
+    assert (len(plan.data), len(plan.folds)) == (2790, 5)
+    a_class_per_angle = replace(plan, bins=protocol(plan.data, bin_size=1).bins)
+    assert plan.error(sweep(a_class_per_angle, {}, [12])["LDA"]).mean() == pytest.approx(
+        11.6, abs=0.1
+    )
