@@ -14,6 +14,7 @@ from sklearn.utils import Tags, check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from .features import check_images, orientations, patterns, resize
+from .lda import nearest
 
 SIDE = 48  # longer sides are reduced to this
 RIDGE = 0.003
@@ -82,8 +83,9 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
         period of zero if a training angle is negative. Otherwise they lie in the training range.
     snap : bool, optional
         Whether to draw answers towards the training angles, which helps if new images are taken
-        at those same angles and harms if not. By default, only when the training angles repeat
-        and the leave-one-out error exceeds a fifth of their step.
+        at those same angles and harms if not. By default, only when over a quarter of the
+        training images share their angle with their nearest neighbour, and the leave-one-out
+        error exceeds a fifth of the step between angles.
 
     Attributes
     ----------
@@ -145,7 +147,12 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
             self.second_[rows, j], residuals = kernel_ridge(Z[rows], offsets[rows, j])
             errors.extend(abs(residuals[abs(offsets[rows, j]) <= self.width_ / 2]))
         self.error_ = float(np.mean(errors))
-        blurred = len(angle) >= 2 * len(self.angles_) and self.error_ > self.step_ / 5
+
+        # Without look-alikes at the same angle, a large error shows only the hole left behind.
+        probes = np.searchsorted(used, order[:MOST])[:300]
+        alike = nearest(Z[probes], Z, k=2)[:, 1]
+        repeated = np.mean(abs(offsets[probes, 0] - offsets[alike, 0]) < self.step_ / 100) > 0.25
+        blurred = repeated and self.error_ > self.step_ / 5
         self.snap_ = bool(blurred if self.snap is None else self.snap)
         return self
 
@@ -156,8 +163,8 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The usual R², with each error taken the short way round if there is a period."""
         angle = np.asarray(y, dtype=float)
-        nearest = angle + gap(self.predict(X), angle, self.period)
-        return r2_score(angle, nearest, sample_weight=sample_weight)
+        found = angle + gap(self.predict(X), angle, self.period)
+        return r2_score(angle, found, sample_weight=sample_weight)
 
     def trace(self, X: ArrayLike) -> np.ndarray:
         """The angles after the first layer, the second, and any snapping: shape (3, n)."""

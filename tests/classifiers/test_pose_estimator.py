@@ -85,6 +85,15 @@ def test_answers_snap_only_when_repeated_labels_are_finer_than_the_images_tell()
     assert forced.predict(new) == pytest.approx(30, abs=0.1)
 
 
+def test_several_objects_seen_once_from_each_angle_do_not_snap():
+    angle = np.arange(0.0, 91, 30)
+    rng = np.random.default_rng(0)
+    images = np.vstack([spots(angle) + rng.random((24, 24)) for _ in range(3)])
+    model = eb.PoseEstimator().fit(images, np.tile(angle, 3))
+    assert model.error_ > 30 / 5
+    assert not model.snap_
+
+
 def test_a_large_set_is_sampled(monkeypatch):
     monkeypatch.setattr(pose_estimator, "MOST", 30)
     angle = np.linspace(0, 180, 2000)
