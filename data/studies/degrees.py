@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from report import report
 from scipy.linalg import cho_factor, cho_solve
 
 import eigenbook as eb
-from eigenbook.classifiers.pose_estimator import RIDGE, describe, gap, kernel
+from eigenbook.classifiers.pose_estimator import describe, gap, kernel
 from eigenbook.datasets.dataset import Dataset
 from eigenbook.experiments.pose import Fold, protocol
 from eigenbook.experiments.scores import interval
@@ -85,31 +85,43 @@ def spacing() -> Table:
 
 
 def choices() -> Table:
-    """Soft bins on each description, cross-validated inside each fold's training persons."""
+    """Soft bins with their settings chosen among each fold's training persons, then tested."""
     plan = protocol(eb.datasets.load("pointing04"))
     pose, centres, Z = plan.data.pose, np.unique(plan.data.pose), describe(plan.data.images)
     bumps = np.exp(-0.5 * ((pose[:, None] - centres) / 15) ** 2)
     edges, patterns = np.split(Z, [8 * 12 * 12], axis=1)
     kinds = {"pixels": plan.data.pixels, "edges": edges, "patterns": patterns, "both": Z}
-    errors: list[dict[str, list[float]]] = [defaultdict(list) for _ in plan.folds]
-    for name, X in kinds.items():
-        X = X * np.sqrt(1.5 / X.var(axis=0).sum())
-        G = kernel(X, X)
+
+    def errors(G: np.ndarray, ridge: float, train: np.ndarray) -> dict[str, np.ndarray]:
+        """The error on every image, without rounding and with."""
+        system = G[np.ix_(train, train)] + ridge * np.eye(len(train))
+        weights = np.zeros_like(bumps)
+        weights[train] = cho_solve(cho_factor(system, check_finite=False), bumps[train])
+        votes = np.maximum(G @ weights, 1e-6) ** 3
+        found = votes @ centres / votes.sum(axis=1)
+        return {"no": abs(found - pose), "yes": abs(15 * np.rint(found / 15) - pose)}
+
+    def gram(kind: str, gamma: float) -> np.ndarray:
+        X = kinds[kind] * np.sqrt(gamma / kinds[kind].var(axis=0).sum())
+        return kernel(X, X)
+
+    inner: list[dict[tuple, list[float]]] = [defaultdict(list) for _ in plan.folds]
+    for kind, gamma in product(kinds, (0.3, 1, 3)):
+        G = gram(kind, gamma)
         # Training without two folds gives each of them an inner test set in the other.
-        for a, b in combinations(range(len(plan.folds)), 2):
+        for ridge, (a, b) in product((0.001, 0.1), combinations(range(len(plan.folds)), 2)):
             train = np.intersect1d(plan.folds[a][0], plan.folds[b][0])
-            system = G[np.ix_(train, train)] + RIDGE * np.eye(len(train))
-            weights = cho_solve(cho_factor(system), bumps[train])
-            for outer, inner in (a, plan.folds[b][1]), (b, plan.folds[a][1]):
-                votes = np.maximum(G[np.ix_(inner, train)] @ weights, 1e-6) ** 3
-                found = votes @ centres / votes.sum(axis=1)
-                errors[outer][name].extend(abs(found - pose[inner]))
-                if name == "both":
-                    errors[outer]["both, rounded"].extend(
-                        abs(15 * np.rint(found / 15) - pose[inner])
-                    )
-    means = [{name: np.mean(e) for name, e in fold.items()} for fold in errors]
-    return Table([{"fold": number, **row} for number, row in enumerate(means, 1)], decimals=2)
+            for rounded, error in errors(G, ridge, train).items():
+                inner[a][kind, gamma, ridge, rounded].extend(error[plan.folds[b][1]])
+                inner[b][kind, gamma, ridge, rounded].extend(error[plan.folds[a][1]])
+
+    rows = []
+    for number, (tried, (train, test)) in enumerate(zip(inner, plan.folds), 1):
+        _, (kind, gamma, ridge, rounded) = min((np.mean(e), key) for key, e in tried.items())
+        error = errors(gram(kind, gamma), ridge, train)[rounded][test].mean()
+        chosen = {"features": kind, "γ": float(gamma), "ρ": ridge, "rounded": rounded}
+        rows.append({"fold": number, **chosen, "test error": error})
+    return Table(rows, decimals=3)
 
 
 if __name__ == "__main__":

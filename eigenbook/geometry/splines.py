@@ -133,7 +133,7 @@ class SplinePath:
 
 
 def _fastest_angle(skew: np.ndarray) -> np.ndarray:
-    return np.linalg.matrix_norm(skew, ord=2)
+    return np.linalg.svdvals(skew)[..., 0]
 
 
 def _slopes(steps: np.ndarray, increments: np.ndarray) -> np.ndarray:
