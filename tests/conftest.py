@@ -15,6 +15,7 @@ CHROMIUM = os.environ.get("EIGENBOOK_CHROMIUM") or next(
     filter(None, map(shutil.which, BROWSERS)), None
 )
 DATA = os.environ.get("EIGENBOOK_DATA")
+HAS_PHOTOGRAPHS = DATA and all(Path(DATA, n).is_dir() for n in ("pie", "coil20", "pointing04"))
 
 
 @pytest.fixture(scope="session")
@@ -23,8 +24,8 @@ def chromium_path():
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("real_data") and not (DATA and Path(DATA).is_dir()):
-        pytest.skip("needs photographs: set EIGENBOOK_DATA to their folder (see docs/data.md)")
+    if item.get_closest_marker("real_data") and not HAS_PHOTOGRAPHS:
+        pytest.skip("needs pie, coil20 and pointing04 in EIGENBOOK_DATA (see docs/data.md)")
     if item.get_closest_marker("browser") and not CHROMIUM:
         pytest.skip("needs Chromium: put it on the PATH, or set EIGENBOOK_CHROMIUM")
 

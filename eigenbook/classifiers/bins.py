@@ -36,7 +36,9 @@ class PoseBins:
         if len(poses) < 2:
             raise ValueError("Bins need at least two different poses, but there is one class only.")
         span = poses[-1] - poses[0]
-        step = max(np.quantile(np.diff(poses), 0.5, method="lower"), span / 360)
+        # Measured angles can lie arbitrarily close, which must not leave the bins nearly empty.
+        finest = span / min(360, 2 * len(poses))
+        step = max(np.quantile(np.diff(poses), 0.5, method="lower"), finest)
         size = size or int(np.clip((round(span / step) + 1) // 4, 1, 10))
         offset = poses[0] - step * np.floor(poses[0] / step + 1e-4)  # of the grid from zero
         if np.isclose(poses[0], step) and round(poses[-1] / step) % size == 0:

@@ -62,6 +62,11 @@ class Dataset:
         """Whether the poses are angles, rather than the numbers of cameras."""
         return self.name not in ("pie", "yaleb")
 
+    @property
+    def period(self) -> int | None:
+        """360 if the poses span 300 to 360 degrees, and so go round a circle; otherwise None."""
+        return 360 if self.has_angles and len(self) and 300 <= np.ptp(self.pose) <= 360 else None
+
     def describe(self) -> str:
         """The set's size and labels, in one line."""
         count, height, width = self.images.shape

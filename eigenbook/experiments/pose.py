@@ -83,8 +83,7 @@ def protocol(
         raise ValueError(f"The poses of {data.name} are camera numbers; this task needs angles.")
     if (bin_size is not None and bin_size < 1) or (period is not None and not period > 0):
         raise ValueError(f"The bin size and period must be positive, not {bin_size}, {period}.")
-    if period is None and 300 <= np.ptp(data.pose) <= 360:
-        period = 360
+    period = period or data.period
     note = ""
     if data.name == "heads-sweep":
         data, note = data[data.pose != 0], " As in the paper, 0 degrees is left out."

@@ -11,8 +11,9 @@ from ..classifiers.view_recognizer import ViewRecognizer
 from ..datasets.dataset import Dataset
 from .baselines import NearestNeighbour, PooledSubspace
 from .scores import evaluate
-from .splits import Split, Views, choose_views, list_views, make_splits
+from .splits import Split, make_splits
 from .table import Table
+from .views import Views, divide
 
 TWO_SUBSPACES, ROTATION = "two subspaces (Eq. 20)", "rotation (Eq. 19)"
 MIDPOINT = "blend at x = 0.5"
@@ -95,9 +96,8 @@ def run(
     outcomes = {name: evaluate(m, given, views=name != MIDPOINT) for name, (m, given) in bar}
     rows = [{"method": name, **o.summary(outcomes[TWO_SUBSPACES])} for name, o in outcomes.items()]
 
-    train, test = choose_views(data, train, test, period)
     caption = [
-        f"Training views {list_views(train)}; test views {list_views(test)}.",
+        divide(data, train, test, period)[2],
         *_who_took_part(data, splits),
         f"K = {n_components} in {dimensions} PCA dimensions"
         + (", with shifts, turns and blurs of the training images." if few else "."),

@@ -1,6 +1,5 @@
 """Who is recognised among whom, from which views: the protocols of the recognition experiment."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,13 +8,9 @@ import numpy as np
 from ..classifiers.pca import UncentredPCA
 from ..datasets.dataset import Dataset
 from .perturb import perturb
-
-Views = Sequence[float] | np.ndarray
+from .views import Views, choose_views, divide
 
 GROUP_SIZE = {"heads": 10, "pie": 10}
-PERIOD = {"coil20": 360}
-PIE_TRAIN, PIE_TEST = (5, 29), (27,)
-MOST_GAPS = 6  # between the training views that are chosen by default
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,69 +48,6 @@ class Split:
         return replace(self, X=copies.reshape(-1, *self.X.shape[1:]), y=y, view=view)
 
 
-def choose_views(
-    data: Dataset,
-    train: Views | None = None,
-    test: Views | None = None,
-    period: float | None = None,
-) -> tuple[Views, Views]:
-    """The training and the test views: those given, checked, or else the defaults.
-
-    By default every other view trains, thinned to at most six even gaps, and the rest test.
-    PIE trains on cameras 5 and 29 and tests on camera 27.
-
-    Examples
-    --------
-    >>> data = Dataset(np.ones((5, 2, 2)), np.zeros(5), np.arange(0, 50, 10))
-    >>> [views.tolist() for views in choose_views(data)]
-    [[0, 20, 40], [10, 30]]
-    """
-    views = np.unique(data.pose)
-    if data.name == "pie":
-        train, test = PIE_TRAIN if train is None else train, PIE_TEST if test is None else test
-    if not data.has_angles and (train is None or test is None):
-        raise ValueError(
-            f"The poses {list_views(views)} number cameras, so their order is unknown: "
-            "choose both the training and the test views (--train and --test)."
-        )
-    given = [view for chosen in (train, test) if chosen is not None for view in chosen]
-    if unknown := [view for view in given if view not in views]:
-        raise ValueError(f"There is no view {unknown[0]}. The views are {list_views(views)}.")
-    if train is None and test is None:
-        if len(views) < 3:
-            raise ValueError(
-                "Recognition needs three views, two to train on and one between them to test; "
-                f"the images have {len(views)}."
-            )
-        gaps = min(len(views) // 2, MOST_GAPS)
-        if period:
-            gaps = max(gaps, 2)
-            train = views[np.arange(gaps) * len(views) // gaps]
-        else:
-            train = views[np.arange(gaps + 1) * (len(views) - 1) // gaps]
-    rest = np.setdiff1d(views, given if train is None else train)
-    train, test = rest if train is None else train, rest if test is None else test
-    if len(train) == 0 or len(test) == 0:
-        raise ValueError(f"No view is left to {'test' if len(train) else 'train'} on.")
-    if len(shared := np.intersect1d(train, test)):
-        raise ValueError(f"A view cannot be for both training and test: {list_views(shared)}.")
-    return train, test
-
-
-def list_views(views: Views) -> str:
-    """Views as text, shortened if there are many.
-
-    Examples
-    --------
-    >>> list_views(range(-90, 91))
-    '-90, -89, -88, ..., 90 (181 views)'
-    """
-    names = [f"{view:g}" for view in views]
-    if len(names) > 13:
-        return f"{', '.join(names[:3])}, ..., {names[-1]} ({len(names)} views)"
-    return ", ".join(names)
-
-
 def make_splits(
     data: Dataset,
     train: Views | None = None,
@@ -131,12 +63,12 @@ def make_splits(
     ----------
     data : Dataset
     train, test : sequence of float, optional
-        Values of ``data.pose``; see `choose_views`. Where these number cameras, as in PIE,
+        Values of ``data.pose``; see `views.choose_views`. Where these number cameras, as in PIE,
         the training views become 0, 1, ... in the order given and the test views NaN.
     group_size : int, optional
         Ten for the rendered heads and PIE; otherwise everybody is in one group.
     period : float, optional
-        360 if the views go round a full circle, as COIL-20's do.
+        360 if the views go round a full circle. By default, ``data.period``.
 
     Examples
     --------
@@ -144,11 +76,10 @@ def make_splits(
     >>> [split.y_test.tolist() for split in make_splits(data, group_size=2)]
     [[0, 1], [2, 3]]
     """
-    period = PERIOD.get(data.name) if period is None else period
+    period = data.period if period is None else period
     if period is not None and not 0 < period < np.inf:
         raise ValueError(f"The period must be a positive number; got {period}.")
-    train, test = choose_views(data, train, test, period)
-    trains, tests = np.isin(data.pose, train), np.isin(data.pose, test)
+    trains, tests, _ = divide(data, train, test, period)
     persons = np.unique(data.identity[trains])
     if len(persons) < 2:
         raise ValueError("Recognition needs two persons or more at the training views; found one.")
@@ -159,7 +90,8 @@ def make_splits(
 
     view = data.pose.astype(float)
     if not data.has_angles:
-        view = np.select([data.pose == camera for camera in train], range(len(train)), np.nan)
+        cameras, _ = choose_views(data, train, test)
+        view = np.select([data.pose == camera for camera in cameras], range(len(cameras)), np.nan)
     columns, splits = (data.images, data.identity, view), []
     for group in persons[: len(persons) // group_size * group_size].reshape(-1, group_size):
         member = np.isin(data.identity, group)

@@ -50,3 +50,8 @@ def test_bad_bins():
         PoseBins.covering([5, 5])
     with pytest.raises(ValueError, match="rising edges"):
         PoseBins(np.array([0, 2, 1]))
+
+
+def test_measured_angles_do_not_leave_the_bins_nearly_empty():
+    pose = np.tile(np.arange(0, 120, 10), 4) + np.random.default_rng(0).uniform(-0.5, 0.5, 48)
+    assert 4 <= len(PoseBins.covering(pose)) <= 12

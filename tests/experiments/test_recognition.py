@@ -7,7 +7,8 @@ import eigenbook as eb
 from eigenbook.datasets.dataset import Dataset
 from eigenbook.experiments.recognition import ROTATION, TWO_SUBSPACES, methods, run
 from eigenbook.experiments.scores import evaluate
-from eigenbook.experiments.splits import choose_views, make_splits
+from eigenbook.experiments.splits import make_splits
+from eigenbook.experiments.views import choose_views
 
 
 def turning(persons=3, views=(0, 30, 60), lights=6, name=""):
@@ -149,3 +150,18 @@ def test_pie_agrees_with_an_independent_implementation(train, rates):
     names = [TWO_SUBSPACES, ROTATION, "straight blend", "pooled subspace"]
     found = [evaluate(methods()[name], splits).rate for name in names]
     assert found == pytest.approx(rates, abs=0.3)
+
+
+def test_persons_with_angles_of_their_own_each_get_training_views():
+    rng = np.random.default_rng(0)
+    pose = np.tile(np.arange(0, 90, 10), 4) + rng.uniform(-2, 2, 36)
+    data = Dataset(rng.random((36, 8, 8)), np.arange(36) // 9, pose)
+    (split,) = make_splits(data)
+    assert np.bincount(split.y).tolist() == [5] * 4
+    assert np.round(split.view_test, -1).tolist() == [10, 30, 50, 70] * 4
+
+
+def test_a_full_circle_wraps_round_without_being_told():
+    data = Dataset(np.ones((16, 2, 2)), np.arange(16) // 8, np.tile(np.arange(0, 360, 45), 2))
+    assert make_splits(data)[0].period == 360
+    assert make_splits(data[data.pose < 200])[0].period is None
