@@ -28,6 +28,7 @@ class PrintLayout(SphinxPostTransform):
                 del cell[0]
 
         introduction = self.document.next_node(nodes.section)
+        introduction[0] = nodes.title("", "Introduction")
         book = nodes.section("", nodes.title("", self.config.project))
         introduction.parent.replace(introduction, book)
         book += [latex(r"\setcounter{secnumdepth}{-2}"), introduction]
@@ -42,7 +43,7 @@ class PrintLayout(SphinxPostTransform):
 
 
 class PrintTables(SphinxPostTransform):
-    """Keep the alignment of a table's columns, and let a long table run over several pages."""
+    """Keep the alignment of a table's columns, and let a long or wordy table run over several pages."""
 
     default_priority = 500
     formats = ("latex",)
@@ -53,7 +54,7 @@ class PrintTables(SphinxPostTransform):
                 if not paragraph.children:
                     paragraph.parent.remove(paragraph)
             rows = [list(row.findall(nodes.entry)) for row in table.findall(nodes.row)]
-            if len(rows) > 30 or len(table.astext()) > 1200:
+            if len(rows) > 30 or any(len(cell.astext()) > 70 for row in rows for cell in row):
                 table["classes"] = ["longtable", "colwidths-given"]
                 for spec, column in zip(table.findall(nodes.colspec), zip(*rows)):
                     spec["colwidth"] = isqrt(sum(len(cell.astext()) for cell in column))

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageFilter
 
 BLOCK = 16  # WebP compresses squares of this many pixels a side
 
 
 def split_still_part(pictures: list[Image.Image]) -> tuple[Image.Image, list[Image.Image]]:
-    """What never changes, with holes for the rest; and the pictures, white outside those holes."""
+    """What never changes, with holes for the rest; and the pictures, white away from the holes."""
     first = pictures[0]
     changes = reduce(ImageChops.lighter, (ImageChops.difference(first, p) for p in pictures))
     changed = Image.fromarray(np.asarray(changes).max(axis=2).astype(np.float32)).reduce(BLOCK)
@@ -22,7 +22,8 @@ def split_still_part(pictures: list[Image.Image]) -> tuple[Image.Image, list[Ima
     mask = Image.fromarray(still[: first.height, : first.width])
     overlay, white = first.copy(), Image.new("RGB", first.size, "white")
     overlay.putalpha(mask)
-    return overlay, [Image.composite(white, picture, mask) for picture in pictures]
+    inner = mask.convert("L").filter(ImageFilter.MinFilter(9))  # an overlap hides the seams
+    return overlay, [Image.composite(white, picture, inner) for picture in pictures]
 
 
 class Camera:

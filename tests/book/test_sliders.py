@@ -117,5 +117,5 @@ def test_the_still_part_laid_over_a_frame_gives_the_picture_back():
     changed[39, 49, 2] += 1
     overlay, frames = split_still_part([Image.fromarray(pixels), Image.fromarray(changed)])
     for frame, picture in zip(frames, [pixels, changed]):
-        assert np.all(np.asarray(frame)[:32] == 255)
+        assert np.all(np.asarray(frame)[:28] == 255)
         assert np.array_equal(Image.composite(overlay.convert("RGB"), frame, overlay), picture)
