@@ -43,7 +43,7 @@ class PrintLayout(SphinxPostTransform):
 
 
 class PrintTables(SphinxPostTransform):
-    """Keep the alignment of a table's columns, and let a long or wordy table run over several pages."""
+    """Keep the columns' alignment, and let a wordy table run over several pages."""
 
     default_priority = 500
     formats = ("latex",)
