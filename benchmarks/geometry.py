@@ -108,3 +108,4 @@ def cases() -> Iterator[Case]:
     yield from path_cases()
     yield recognition_case()
     yield thin_case(100_000)
+    yield thin_case(1_000_000)

@@ -11,6 +11,11 @@ DATA = Path(__file__).parents[1] / "data"
 run = runpy.run_path(str(DATA / "record.py"))["run"]
 
 
+def roughly(cell):
+    # Another BLAS may flip a near tie, and with it one image in a few hundred.
+    return cell if isinstance(cell, str) else pytest.approx(cell, rel=5e-3, abs=1e-6)
+
+
 @pytest.mark.real_data
 @pytest.mark.parametrize("path", sorted(DATA.glob("results/*.csv")), ids=lambda path: path.stem)
 def test_recorded_table_is_reproduced(path):
@@ -18,5 +23,4 @@ def test_recorded_table_is_reproduced(path):
     recorded, fresh = Table.from_csv(text), Table.from_csv(run(header.removeprefix("# ")))
     assert len(fresh.rows) == len(recorded.rows) > 0
     for fresh_row, recorded_row in zip(fresh.rows, recorded.rows):
-        # Another BLAS may flip a near tie, and with it one image in a few hundred.
-        assert fresh_row == pytest.approx(recorded_row, rel=5e-3, abs=1e-6)
+        assert fresh_row == {name: roughly(cell) for name, cell in recorded_row.items()}
