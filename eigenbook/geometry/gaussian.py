@@ -83,6 +83,9 @@ class Gaussian:
             check_size(n, n)
             return cls(mean, deviations.T @ deviations / divisor)
         check_count(rank, "rank", min(N, n), f"X has shape {samples.shape}")
+        if rank < N <= n:
+            # A small N x N matrix picks out the mixtures of samples that the SVD needs.
+            deviations = np.linalg.eigh(deviations @ deviations.T)[1][:, -rank:].T @ deviations
         vectors, lengths, _ = np.linalg.svd(deviations.T, full_matrices=False)
         values = settle(lengths, precision_of(X))[:rank] ** 2 / divisor
         return cls._trusted(mean, axes=(values, vectors[:, :rank].copy()))
