@@ -4,9 +4,9 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-# One worker a core. A notebook's cells must stay with one worker, hence loadfile.
+# One worker a core, with one BLAS thread each. tests/conftest.py makes the groups.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 \
-	--dist loadfile -ra
+	--dist loadgroup -ra
 
 .PHONY: book test lab pdf outputs lint bench test-release clean
 

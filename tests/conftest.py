@@ -23,6 +23,14 @@ def chromium_path():
     return CHROMIUM
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep a file, such as a notebook, with one worker. Share out the slow tests on photographs."""
+    for item in items:
+        if not item.get_closest_marker("real_data"):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real_data") and not HAS_PHOTOGRAPHS:
         pytest.skip("needs pie, coil20 and pointing04 in EIGENBOOK_DATA (see docs/data.md)")
@@ -33,7 +41,8 @@ def pytest_runtest_setup(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    excused = item.get_closest_marker("real_data") and not DATA
+    # scikit-learn skips its own check of array back ends, which the package does not offer.
+    excused = "check_array_api" in item.name or (item.get_closest_marker("real_data") and not DATA)
     skipped = report.skipped and not hasattr(report, "wasxfail")
     if skipped and os.environ.get("EIGENBOOK_NO_SKIPS") and not excused:
         report.outcome, report.longrepr = "failed", f"CI allows no skip. {report.longrepr[-1]}"

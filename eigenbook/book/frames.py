@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image, ImageChops, ImageFilter
 
 BLOCK = 16  # WebP compresses squares of this many pixels a side
@@ -42,9 +43,14 @@ class Camera:
         foreground = self._foreground()
         limits = [(ax.viewLim.bounds, ax.get_xlabel(), ax.get_ylabel()) for ax in self.figure.axes]
         if limits != self._limits:
-            plt.setp(foreground, visible=False)
+            # A hidden title loses its place, so text is marked as animated instead.
+            texts = [artist for artist in foreground if isinstance(artist, Text)]
+            others = [artist for artist in foreground if not isinstance(artist, Text)]
+            plt.setp(texts, animated=True)
+            plt.setp(others, visible=False)
             self.canvas.draw()
-            plt.setp(foreground, visible=True)
+            plt.setp(texts, animated=False)
+            plt.setp(others, visible=True)
             self._limits, self._background = limits, self.canvas.copy_from_bbox(self.figure.bbox)
         self.canvas.restore_region(self._background)
         for artist in foreground:

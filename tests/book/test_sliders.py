@@ -111,6 +111,16 @@ def test_a_fast_picture_matches_a_full_drawing(projection, limit):
     assert not np.array_equal(fast, before)
 
 
+def test_titles_stay_in_place_on_a_grid_of_shared_axes():
+    figure, axes = plt.subplots(2, 2, sharex=True, sharey=True, layout="constrained")
+    for ax in axes.flat:
+        ax.set_title("title")
+    camera = Camera(figure, dpi=50)
+    places = [ax.title.get_window_extent().bounds for ax in axes.flat]
+    camera.picture()
+    assert [ax.title.get_window_extent().bounds for ax in axes.flat] == places
+
+
 def test_the_still_part_laid_over_a_frame_gives_the_picture_back():
     pixels = np.random.default_rng(0).integers(0, 200, (40, 50, 3), dtype=np.uint8)
     changed = pixels.copy()
