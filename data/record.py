@@ -1,5 +1,6 @@
 """Record a table measured on real photographs, with the command that makes it.
 
+Usage:
     python data/record.py pie-recognition "eigenbook recognize pie"
     python data/record.py pie-recognition        # again, with the command on record
 """
