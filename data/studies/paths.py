@@ -46,7 +46,10 @@ def shrinkage() -> Table:
 def axes() -> Table:
     """On PIE: each axis's share of the energy, and its angle to its namesake in the other view."""
     _, starts, ends, _ = zip(*paths.triples(pie_features()))
-    cosines = np.abs([a.eigenvectors.T @ b.eigenvectors for a, b in zip(starts, ends)])
+    # An axis of length zero has no direction of its own, so it is nobody's nearest.
+    cosines = np.abs(
+        [a.eigenvectors.T @ b.eigenvectors * (b.eigenvalues > 0) for a, b in zip(starts, ends)]
+    )
     shares = np.mean([g.eigenvalues / g.eigenvalues.sum() for g in starts + ends], axis=0)
     return Table(
         {

@@ -223,9 +223,11 @@ def _mirror_cells(
 def _principal_axes(features: np.ndarray, count: int) -> np.ndarray:
     if not features.any():
         raise ValueError("every training image is blank")
-    # Only the span matters, and roughly: one pass of the randomised SVD is enough.
+    # Only the span matters, and roughly: one pass of the randomised SVD is enough. Left
+    # unnormalised, that pass cubes the lengths, and float32 loses the shorter axes to rounding.
+    count = min(count, *features.shape)
     _, lengths, axes = randomized_svd(
-        features, min(count, *features.shape), n_iter=1, random_state=0
+        features, count, n_iter=1, power_iteration_normalizer="LU", random_state=0
     )
     return axes[lengths > 1e-5 * lengths[0]].T
 
