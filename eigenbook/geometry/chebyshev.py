@@ -1,5 +1,7 @@
 """Polynomial interpolation on [0, 1], which pins a smooth function down from a few values."""
 
+from functools import cache
+
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts2, chebvander
 
@@ -9,6 +11,7 @@ def chebyshev_nodes(count: int) -> np.ndarray:
     return (chebpts2(count) + 1) / 2
 
 
+@cache
 def chebyshev_fit(count: int) -> np.ndarray:
     """The matrix that turns the values at the nodes into Chebyshev coefficients."""
     return np.linalg.inv(chebvander(chebpts2(count), count - 1))
@@ -16,4 +19,4 @@ def chebyshev_fit(count: int) -> np.ndarray:
 
 def chebyshev_weights(count: int, x: np.ndarray) -> np.ndarray:
     """The matrix that turns the values at the nodes into the polynomial's values at x."""
-    return chebvander(2 * x - 1, count - 1) @ chebyshev_fit(count)
+    return np.cos(np.arccos(2 * x - 1)[..., None] * np.arange(count)) @ chebyshev_fit(count)

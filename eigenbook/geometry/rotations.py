@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import schur
 
+from .chebyshev import chebyshev_nodes, chebyshev_weights
 from .checks import check_orthonormal, check_size, real_array, square_matrix
 
 
@@ -80,6 +81,18 @@ class RotationPlanes:
         x = real_array(x, "x")
         n = len(self.basis)
         check_size(*x.shape, n, n)
+        # Each position costs a matrix product. The entries are slow sines and cosines of x, so a
+        # polynomial through a few positions gives all the others, to rounding error.
+        first, last = x.min(initial=0), x.max(initial=1)
+        count = 15 + 1.25 * (last - first) * np.abs(self.angles).max(initial=0)
+        if count > min(n, x.size / 2):
+            return self._turn(x, of)
+        known = self._turn(first + (last - first) * chebyshev_nodes(int(count)), of)
+        weights = chebyshev_weights(len(known), (x - first) / (last - first))
+        return np.tensordot(weights, known, axes=1)
+
+    def _turn(self, x: np.ndarray, of: np.ndarray | None) -> np.ndarray:
+        n = len(self.basis)
         # A zero column makes the fixed axis of an odd n one more plane, whose angle is 0.
         basis = np.zeros((n, n + n % 2))
         basis[:, n % 2 :] = self.basis

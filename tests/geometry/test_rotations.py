@@ -95,3 +95,11 @@ def test_float32_is_accepted_and_gives_an_exact_rotation():
 def test_bad_input_names_its_cause(R, x, message):
     with pytest.raises(ValueError, match=message):
         eb.rotation_power(R, x)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(0, 999), st.floats(-4, 1), st.floats(0, 4), st.sampled_from([1e-9, 0.3, np.pi]))
+def test_many_positions_at_once_equal_each_alone(seed, first, last, largest):
+    angles = largest * np.r_[1, np.random.default_rng(seed).random(24)]
+    planes, x = eb.RotationPlanes(with_angles(angles, seed % 2, seed)), np.linspace(first, last, 99)
+    assert_allclose(planes.power(x), [planes.power(each) for each in x], atol=1e-14, rtol=0)
