@@ -85,7 +85,10 @@ class Gaussian:
         check_count(rank, "rank", min(N, n), f"X has shape {samples.shape}")
         if rank < N <= n:
             # A small N x N matrix picks out the mixtures of samples that the SVD needs.
-            deviations = np.linalg.eigh(deviations @ deviations.T)[1][:, -rank:].T @ deviations
+            # It squares the lengths, so it is no guide to axes that are far shorter than the first.
+            squares, mixtures = np.linalg.eigh(deviations @ deviations.T)
+            if squares[-rank] > 1e-6 * squares[-1]:
+                deviations = mixtures[:, -rank:].T @ deviations
         vectors, lengths, _ = np.linalg.svd(deviations.T, full_matrices=False)
         values = settle(lengths, precision_of(X))[:rank] ** 2 / divisor
         return cls._trusted(mean, axes=(values, vectors[:, :rank].copy()))
@@ -142,7 +145,7 @@ class Gaussian:
 
     @property
     def eigenvalues(self) -> np.ndarray:
-        """The squared axis lengths, shape (r,): descending, or on a path in matched order."""
+        """The squared axis lengths, shape (r,). They descend, or on a path keep matched order."""
         return self._axes[0]
 
     @property

@@ -109,3 +109,11 @@ SPHERE = eb.Gaussian([0, 0], np.eye(2))
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_very_short_axes_of_a_thin_gaussian_are_accurate():
+    rng, lengths = np.random.default_rng(0), 10.0 ** -np.arange(14)
+    mixtures, axes = (np.linalg.qr(rng.normal(size=(n, 14)))[0] for n in (14, 300))
+    thin = eb.Gaussian.from_samples(mixtures * lengths @ axes.T, center=False, rank=11)
+    assert_allclose(np.sqrt(14 * thin.eigenvalues), lengths[:11], rtol=1e-5)
+    assert_allclose(np.abs(axes[:, :11].T @ thin.eigenvectors), np.eye(11), atol=1e-5)
