@@ -54,6 +54,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_ivar: true
+    strip_signature_backslash: true  # or classes_ is printed as classes
     napoleon_use_rtype: false
     default_role: literal
     add_module_names: true

@@ -55,13 +55,14 @@ class PrintTables(SphinxPostTransform):
                     paragraph.parent.remove(paragraph)
             rows = [list(row.findall(nodes.entry)) for row in table.findall(nodes.row)]
             if len(rows) > 30 or any(len(cell.astext()) > 70 for row in rows for cell in row):
-                table["classes"] = ["longtable", "colwidths-given"]
-                for spec, column in zip(table.findall(nodes.colspec), zip(*rows)):
-                    spec["colwidth"] = isqrt(sum(len(cell.astext()) for cell in column))
+                table["classes"] = ["longtable"]
+                widths = [isqrt(sum(len(cell.astext()) for cell in cells)) for cells in zip(*rows)]
+                columns = [
+                    rf">{{\raggedright\arraybackslash}}\X{{{w}}}{{{sum(widths)}}}" for w in widths
+                ]
             else:
-                letters = ["R" if "text-right" in cell["classes"] else "L" for cell in rows[0]]
-                alignment = tabular_col_spec(spec="".join(letters))
-                table.parent.insert(table.parent.index(table), alignment)
+                columns = ["R" if "text-right" in cell["classes"] else "L" for cell in rows[0]]
+            table.parent.insert(table.parent.index(table), tabular_col_spec(spec="".join(columns)))
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
