@@ -6,6 +6,7 @@ Run it twice, for the first run may have heads to render. Needs Linux or macOS.
 
 import json
 import sys
+import time
 from pathlib import Path
 from statistics import median
 
@@ -20,17 +21,17 @@ PROBE = """
 def probe():
     import gc, json, resource, sys, time, ipywidgets
 
-    seconds = time.process_time()
+    finished = time.time()
     unit = 1e6 if sys.platform == "darwin" else 1e3
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
     sliders = []
     for handle in [each for each in gc.get_objects() if type(each) is ipywidgets.SelectionSlider]:
         sliders.append([])
         for _ in handle.options:
-            start = time.process_time()
+            start = time.perf_counter()
             handle.index = (handle.index + 1) % len(handle.options)
-            sliders[-1].append(1000 * (time.process_time() - start))
-    print(json.dumps([seconds, megabytes, sliders]))
+            sliders[-1].append(1000 * (time.perf_counter() - start))
+    print(json.dumps([finished, megabytes, sliders]))
 
 probe()
 """
@@ -39,11 +40,12 @@ probe()
 def measure(path: Path) -> dict:
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(PROBE))
+    started = time.time()
     NotebookClient(notebook).execute(cwd=str(path.parent))
-    seconds, megabytes, sliders = json.loads(notebook.cells[-1].outputs[-1].text)
+    finished, megabytes, sliders = json.loads(notebook.cells[-1].outputs[-1].text)
     return {
         "chapter": path.stem,
-        "CPU (s)": seconds,
+        "run (s)": finished - started,
         "memory (MB)": round(megabytes),
         "slowest slider, median (ms)": round(max(map(median, sliders))),
         "worst redraw (ms)": round(max(map(max, sliders))),

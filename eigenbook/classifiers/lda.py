@@ -17,6 +17,8 @@ from sklearn.base import (
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..threads import scipy_on_one_thread
+
 SHRINKAGE = 0.1
 SCALINGS = ("unit", "orthonormal", "whitened")
 
@@ -94,6 +96,7 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
         return samples @ self.components_.T - self.components_ @ self.mean_
 
 
+@scipy_on_one_thread()
 def discriminants(
     X: np.ndarray,
     y: np.ndarray,

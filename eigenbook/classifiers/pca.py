@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.extmath import svd_flip
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from ..threads import scipy_on_one_thread
+
 
 class UncentredPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     r"""Project on the leading eigenvectors of the autocorrelation matrix :math:`X^\top X / N`.
@@ -50,7 +52,8 @@ class UncentredPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             raise ValueError("Every sample is zero, so there is no principal direction.")
         if 4 * self.n_components < min(samples.shape):
             # Lanczos iteration reaches machine precision at a cost linear in each side.
-            _, lengths, axes = svds(samples, self.n_components, random_state=0)
+            with scipy_on_one_thread():
+                _, lengths, axes = svds(samples, self.n_components, random_state=0)
         else:
             _, lengths, axes = np.linalg.svd(samples, full_matrices=False)
         order = np.argsort(-lengths)[: self.n_components]

@@ -13,6 +13,7 @@ from sklearn.metrics import r2_score
 from sklearn.utils import Tags, check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
+from ..threads import scipy_on_one_thread
 from .features import check_images, orientations, patterns, resize
 from .lda import nearest
 
@@ -58,6 +59,7 @@ def kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return np.add(np.exp(G, out=G), 1, out=G)
 
 
+@scipy_on_one_thread()
 def kernel_ridge(Z: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weights (G + ridge I)⁻¹ targets, and each row's residual when it is left out."""
     G = kernel(Z, Z)

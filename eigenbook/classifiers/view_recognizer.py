@@ -14,6 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from ..geometry.checks import check_count, real_array
+from ..threads import scipy_on_one_thread
 from .features import check_images, orientations, resize
 from .subspace import SubspaceClassifier
 
@@ -220,6 +221,7 @@ def _mirror_cells(
     return bool(np.mean(twin == likeness.argmax(axis=1)) > 0.5), twin
 
 
+@scipy_on_one_thread()
 def _principal_axes(features: np.ndarray, count: int) -> np.ndarray:
     if not features.any():
         raise ValueError("every training image is blank")

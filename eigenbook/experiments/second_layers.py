@@ -10,6 +10,7 @@ from ..classifiers.lda import LDA, SHRINKAGE, nearest
 from ..classifiers.pose_estimator import gap
 from ..geometry.gaussian import Gaussian
 from ..geometry.paths import interpolate
+from ..threads import scipy_on_one_thread
 
 DIMENSIONS = 100  # principal components that all the methods share
 LEADING = 40  # those of them that the densities and the PCA first layer use
@@ -79,6 +80,7 @@ class Windows:
         return np.concatenate(angles)[np.vstack(costs).argmin(axis=0)]
 
 
+@scipy_on_one_thread()
 def compare(
     X: np.ndarray, angle: np.ndarray, samples: np.ndarray, width: float, period: float | None = None
 ) -> dict[tuple[str, str], np.ndarray]:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import schur
 
+from ..threads import scipy_on_one_thread
 from .chebyshev import chebyshev_nodes, chebyshev_weights
 from .checks import check_orthonormal, check_size, real_array, square_matrix
 
@@ -53,7 +54,8 @@ class RotationPlanes:
         n = len(R)
 
         # The real Schur form of a rotation has 2 x 2 turns and single +1s and -1s on its diagonal.
-        blocks, vectors = schur(R)
+        with scipy_on_one_thread():
+            blocks, vectors = schur(R)
         starts = np.flatnonzero(np.diag(blocks, -1))
         in_plane = np.zeros(n, dtype=bool)
         in_plane[starts] = in_plane[starts + 1] = True

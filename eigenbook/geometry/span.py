@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr
 
+from ..threads import scipy_on_one_thread
 from .checks import check_size
 from .gaussian import Gaussian
 
 Path = Callable[[ArrayLike], Gaussian]
 
 
+@scipy_on_one_thread()
 def joint_span(gaussians: Sequence[Gaussian]) -> tuple[np.ndarray, list[Gaussian]]:
     """An orthonormal n x m basis that holds every axis and mean, and the Gaussians in that basis.
 

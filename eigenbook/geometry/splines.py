@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 from scipy.linalg import expm
 
+from ..threads import scipy_on_one_thread
 from .checks import STORAGE_TOLERANCE, check_size, real_array
 from .gaussian import Gaussian, check_comparable
 from .matching import Frame, match
@@ -117,7 +118,8 @@ class SplinePath:
         i = np.searchsorted(self.knots[1:-1], x)
         s = (x - self.knots[i]) / self.steps[i]
         correction = s * (1 - s) * ((1 - s) * self.leaving[i] - s * self.arriving[i])
-        axes = self.frames[i] @ self.planes[i].power(s, expm(correction))
+        with scipy_on_one_thread():
+            axes = self.frames[i] @ self.planes[i].power(s, expm(correction))
         return axes if self.twist is None else axes @ matrix_power(self.twist, laps)
 
     def _velocities(self, increments: np.ndarray) -> np.ndarray:
