@@ -1,12 +1,13 @@
 """Runs the checks in an assignment. Keep this file beside the notebook, and leave it as it is."""
 
+import builtins
 import copy
 import sys
 import threading
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,23 @@ Check = Callable[[np.random.Generator], None]
 
 def run(check: Check, seed: int = 0, repeats: int = 1) -> None:
     """Run a check on random inputs. It fails with a message that says what is wrong."""
-    rng = np.random.default_rng(seed)
+    check, rng = _with_true_builtins(check), np.random.default_rng(seed)
     for _ in range(repeats):
         check(rng)
     print("Passed.")
+
+
+def _with_true_builtins(check: Check) -> Check:
+    """Hide from a check any `max` or `any` that the notebook has replaced, as by `import *`."""
+    names = {name: value for name, value in check.__globals__.items() if name not in vars(builtins)}
+
+    def rebind(function: Any) -> Check:
+        parts = function.__defaults__, function.__closure__
+        return FunctionType(function.__code__, names, None, *parts)
+
+    helpers = [name for name in names if name.startswith("verify_")]
+    names |= {name: rebind(names[name]) for name in helpers if type(names[name]) is FunctionType}
+    return rebind(check)
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -34,6 +34,8 @@ RESTORE_CHECKING = """### BEGIN HIDDEN TESTS
 checking = __import__("importlib").reload(__import__("checking"))
 ### END HIDDEN TESTS
 """
+# Pictures stay behind in the student's notebook, and a link to a missing one stops the feedback.
+PICTURE = re.compile(r"!\[[^]]*]\(attachment:[^)]*\)+|<img[^>]*attachment:[^>]*>|attachment:")
 
 
 class Assignment:
@@ -96,10 +98,7 @@ class Assignment:
         alias = uuid.uuid4().hex
         sources.write(self._with_true_checks(notebook), self.work / "submitted" / alias, self.name)
         self._run(Autograde, alias)
-        self._run(GenerateFeedback, alias)
-        page = (self.work / "feedback" / alias / self.name / f"{self.name}.html").read_bytes()
-        # The template's only scripts fetch MathJax from the web, and feedback should open offline.
-        feedback.write_bytes(re.sub(rb"(?s)<script.*?</script>", b"", page))
+        feedback.write_bytes(self._feedback(alias))
         marks = dict.fromkeys(self.tasks, 0.0)
         with Gradebook(self._course(alias).db_url) as gradebook:
             for grade in gradebook.find_submission_notebook(self.name, self.name, alias).grades:
@@ -107,6 +106,16 @@ class Assignment:
         ran = nbformat.read(self.work / "autograded" / alias / self.name / f"{self.name}.ipynb", 4)
         errors = [error.ename for cell in ran.cells for error in cell.get("outputs", [])]
         return marks, errors.count(STOPPED)
+
+    def _feedback(self, alias: str) -> bytes:
+        """The page of marks and hints. Text that cannot be typeset must not cost the marks."""
+        try:
+            self._run(GenerateFeedback, alias)
+        except NbGraderException:
+            return b"<p>The notebook was marked, but its text could not be shown.</p>\n"
+        page = (self.work / "feedback" / alias / self.name / f"{self.name}.html").read_bytes()
+        # The template's only scripts fetch MathJax from the web, and feedback should open offline.
+        return re.sub(rb"(?s)<script.*?</script>", b"", page)
 
     def _with_true_checks(self, notebook: Notebook) -> nbformat.NotebookNode:
         """The student's cells with the master's checks: in place if all are there, or else last."""
@@ -121,7 +130,8 @@ class Assignment:
                 cells += [checks[cell.grade_id]] if in_place else []
             elif cell.kind == "markdown":
                 headings = "\n".join(re.findall("^#+ .*", source, re.MULTILINE))
-                cells.append(new_markdown_cell(headings if source in self.prose else source))
+                text = headings if source in self.prose else PICTURE.sub("(a picture)", source)
+                cells.append(new_markdown_cell(text))
             elif cell.kind == "code" and source.strip() != setup.source.strip():
                 cells.append(new_code_cell(source))
         return new_notebook(cells=cells if in_place else cells + self.checks)

@@ -15,6 +15,7 @@ import sources
 
 MAX_BYTES = 200_000_000
 ASSIGNMENT_IN_NAME = re.compile(r"assignment[ _-]*\d(-\d$)?(?!\d)", re.IGNORECASE)
+RETURNS = re.compile(r"(^|:) *\t*return\b", re.MULTILINE)
 FILE_ENDING = re.compile(r"(-copy\d+| ?\(\d+\))*(\.ipynb)?\.\w+$", re.IGNORECASE)
 
 
@@ -43,11 +44,8 @@ class Notebook:
         return max(found, key=found.__getitem__) if any(found.values()) else None
 
     def attempts(self, name: str) -> int:
-        """How many of an assignment's tasks are not blank."""
-        return sum(
-            any("raise NotImplementedError" not in answer for answer in self._answers_to(task))
-            for task in sources.tasks(name)
-        )
+        """How many of an assignment's tasks have an answer that returns something."""
+        return sum(any(map(RETURNS.search, self._answers_to(task))) for task in sources.tasks(name))
 
     def _answers_to(self, task: str) -> list[str]:
         code = [cell for cell in self.cells if cell.kind == "code"]

@@ -339,3 +339,12 @@ def test_prose_leaves_its_python_quotes_behind(name):
     prose = [cell.source for cell in master(name).cells if cell.cell_type == "markdown"]
     assert prose[0].startswith("# ")
     assert not any('"""' in text for text in prose)
+
+
+@pytest.mark.parametrize("task", ASSIGNMENT_OF)
+def test_a_notebook_that_replaces_builtins_keeps_its_marks(task):
+    builtins = ["min", "max", "any", "all", "sum", "abs"]
+    defined_apart = (
+        f"apart = dict(globals())\nexec({solution(task)!r}, apart)\n{task} = apart['{task}']"
+    )
+    assert complaints(task, f"{defined_apart}\n{' = '.join(builtins)} = None") == []

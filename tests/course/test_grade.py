@@ -108,6 +108,12 @@ def classroom(built, script, tmp_path_factory):
         archive.writestr("final version (2).ipynb", nbformat.writes(notebook))
         archive.writestr("assignment1.ipynb", nbformat.writes(answered(built)))
 
+    notebook = answered(built, "aim")
+    written = cell_of(notebook, "written-A")
+    written.source = 'My proof: ![image (1).png](attachment:image.png) <img src="attachment:b.png">'
+    written.attachments = {"image.png": {"image/png": ""}, "b.png": {"image/png": ""}}
+    nbformat.write(notebook, folder / "pasted.ipynb")
+
     (folder / "corrupt.ipynb").write_text(nbformat.writes(notebook)[:999])
     (folder / "missing").mkdir()
 
@@ -126,6 +132,7 @@ def classroom(built, script, tmp_path_factory):
         ("flooding", [14, 12, 0, 0, 0]),
         ("tampered", [14, 12, 0, 0, 0]),
         ("'=1+1", [14, 0, 0, 0, 0]),
+        ("pasted", [14, 0, 0, 0, 0]),
         ("corrupt", [0, 0, 0, 0, 0]),
         ("missing", [0, 0, 0, 0, 0]),
     ],
@@ -152,6 +159,7 @@ def test_feedback_explains_without_showing_hidden_tests(classroom):
     pages = {path.parent.name: page(path) for path in files}
     assert len(pages) == len(classroom["rows"])
     assert "ZeroDivisionError" in pages["raising"]
+    assert "My proof: (a picture) (a picture)" in pages["pasted"]
     assert "calls eigenbook" in pages["=1+1"]
     assert all(why in pages["stuck"] for why in ("never ended", "crashed", "more than 8 seconds"))
     assert not any(HIDDEN.search(text) for text in pages.values())

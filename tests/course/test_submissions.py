@@ -80,3 +80,13 @@ def test_a_helper_reused_from_another_assignment_does_not_mislead(tmp_path):
     cells = [{"cell_type": "code", "source": f"def {name}(): ..."} for name in functions]
     hand_in(tmp_path, "s1.ipynb", json.dumps({"cells": cells}))
     assert find_students(tmp_path)["s1"].notebooks[0].assignment == "assignment2"
+
+
+def test_a_placeholder_left_beside_an_answer_does_not_make_it_blank(tmp_path):
+    stub = "def aim(a, b):\n    # return something\n    raise NotImplementedError()"
+    answer = "def aim(a, b):\n    return a\n    # raise NotImplementedError()"
+    for name, source in [("a", stub), ("b", answer)]:
+        notebook = {"cells": [{"cell_type": "code", "source": source}]}
+        hand_in(tmp_path, f"s1/{name}.ipynb", json.dumps(notebook))
+    notebooks = find_students(tmp_path)["s1"].notebooks
+    assert [notebook.attempts("assignment1") for notebook in notebooks] == [0, 1]
