@@ -31,7 +31,8 @@ class Gaussian:
     A *thin* Gaussian keeps only r < n axes; the others have length zero. A path called with an
     array of positions returns a *stack*: every attribute has a leading axis, and ``stack[i]`` is
     one Gaussian. Eigenvalues that differ from each other, or from zero, only by rounding are made
-    exactly equal.
+    exactly equal. So one below about 4e-15 n times the largest counts as zero: rescale coordinates
+    whose variances differ by that much.
 
     Examples
     --------
@@ -56,6 +57,8 @@ class Gaussian:
             raise ValueError(
                 f"covariance is not positive semi-definite: it has the eigenvalue {values[0]:.3g}"
             )
+        if precision > EPSILON and values[0] < 1e-5 * values[-1] and _has_full_rank(matrix):
+            precision = EPSILON  # its short axes come from mixed units, not from rounding
         self._axes = _descending(values, vectors, precision)
 
     @classmethod
@@ -251,7 +254,9 @@ def _on_shared_support(g0: Gaussian, g1: Gaussian) -> tuple[Gaussian, Gaussian]:
         (values0, E0), (values1, E1) = (sorted_axes(g, g.rank) for g in (g0, g1))
         needed = np.column_stack([E1, g1.mean - g0.mean])
         outside = np.linalg.norm(needed - E0 @ (E0.T @ needed), axis=0)
-        if (outside <= 1e-8 * np.linalg.norm(needed, axis=0)).all():
+        allowed = 1e-8 * np.linalg.norm(needed, axis=0)
+        allowed[-1] += 100 * EPSILON * (np.linalg.norm(g0.mean) + np.sqrt(values0.sum()))
+        if (outside <= allowed).all():
             first = Gaussian._trusted(g0.mean, axes=(values0, E0))
             return first, Gaussian._trusted(g1.mean, axes=(values1, E1))
     raise ValueError(
@@ -260,6 +265,14 @@ def _on_shared_support(g0: Gaussian, g1: Gaussian) -> tuple[Gaussian, Gaussian]:
         "time, and are infinitely far apart unless they fill the same flat: use fewer "
         "dimensions, or g.shrunk(0.01)"
     )
+
+
+def _has_full_rank(covariance: np.ndarray) -> bool:
+    """Whether it is clearly invertible once every coordinate is scaled to unit variance."""
+    if covariance.diagonal().min() <= 0:
+        return False
+    scales = np.sqrt(covariance.diagonal())
+    return bool(np.linalg.eigvalsh(covariance / np.outer(scales, scales))[0] > STORAGE_TOLERANCE)
 
 
 def _checked_mean(mean: ArrayLike, n: int) -> np.ndarray:

@@ -83,6 +83,8 @@ class RotationPlanes:
         x = real_array(x, "x")
         n = len(self.basis)
         check_size(*x.shape, n, n)
+        if of is not None and np.shape(of)[:-1] != (n,):
+            raise ValueError(f"`of` must be a matrix with {n} rows, got shape {np.shape(of)}")
         # Each position costs a matrix product. The entries are slow sines and cosines of x, so a
         # polynomial through a few positions gives all the others, to rounding error.
         first, last = x.min(initial=0), x.max(initial=1)

@@ -117,3 +117,13 @@ def test_very_short_axes_of_a_thin_gaussian_are_accurate():
     thin = eb.Gaussian.from_samples(mixtures * lengths @ axes.T, center=False, rank=11)
     assert_allclose(np.sqrt(14 * thin.eigenvalues), lengths[:11], rtol=1e-5)
     assert_allclose(np.abs(axes[:, :11].T @ thin.eigenvectors), np.eye(11), atol=1e-5)
+
+
+def test_float32_covariances_in_mixed_units_keep_their_short_axes():
+    g0, g1 = (eb.Gaussian([0, 0], np.diag(np.float32([1e4, v]))) for v in (1e-3, 1e-5))
+    assert_allclose(eb.bhattacharyya(g0, g1), np.log(101 / 20) / 2, rtol=1e-6)
+
+
+def test_a_singular_gaussian_is_at_no_distance_from_itself_estimated_again():
+    X = np.random.default_rng(0).normal(size=(5, 20))
+    assert eb.bhattacharyya(eb.Gaussian.from_samples(X), eb.Gaussian.from_samples(X[::-1])) < 1e-12
