@@ -37,7 +37,8 @@ def read_npz(file: Path) -> Dataset:
             f"{file}: images must be uint8, uint16 or between 0 and 1; "
             f"these are {images.dtype}, from {images.min():g} to {images.max():g}."
         )
-    arrays |= {"images": np.divide(images, white, dtype=float), "pose": arrays["pose"] * 1.0}
+    pose = (arrays["pose"] * 1.0).astype(str).astype(float)  # a float32 19.8 must equal 19.8
+    arrays |= {"images": np.divide(images, white, dtype=float), "pose": pose}
     return Dataset(**arrays, name=str(file))
 
 

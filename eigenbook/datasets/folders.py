@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-SYSTEM_FILE = re.compile(r"[.~].*|__MACOSX|@eaDir|e?h?thumbs\.db|desktop\.ini|Icon\r", re.I)
+SYSTEM_FILE = re.compile(r"(\.|~\$).*|__MACOSX|@eaDir|e?h?thumbs\.db|desktop\.ini|Icon\r", re.I)
 DOCUMENT = re.compile(r".*(\.(txt|md|pdf|info|log|csv|xlsx?|ods|py|ipynb)|readme|licen[cs]e)", re.I)
 IMAGE = re.compile(r".*\.(jpe?g|png|p[bgpn]m|tiff?|bmp|gif|webp|hei[cf])", re.I)
 

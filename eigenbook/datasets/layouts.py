@@ -54,12 +54,18 @@ class Layout:
         """The files that match, in order of identity, pose and name."""
         skipped = {file for file in files if self.skip and _match(self.skip, file)}
         matches = {file: _match(self.pattern, file) for file in files if file not in skipped}
-        entries = []
+        entries, first_spelling = [], dict[str, tuple[str, str]]()
         for file, match in matches.items():
             if match:
                 labels = self.labels(match.groupdict(""))
                 pose = parse_pose(labels["pose"], str(folder / file))
-                entries.append(Entry(file, labels.get("identity", "0"), pose, labels.get("light")))
+                identity = labels.get("identity", "0")
+                other, seen = first_spelling.setdefault(identity.casefold(), (identity, file))
+                if other != identity:
+                    raise ValueError(
+                        f"{folder / file}: the identity {identity!r} is spelt {other!r} in {seen}."
+                    )
+                entries.append(Entry(file, identity, pose, labels.get("light")))
         if not entries:
             example = next(filter(IMAGE.fullmatch, files))
             raise ValueError(

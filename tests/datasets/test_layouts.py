@@ -114,3 +114,14 @@ def test_pie_keeps_the_flash_series_of_whole_persons(tmp_path):
     data = load(tmp_path / "PIE")
     assert data.identity.tolist() == [2] * 4
     assert (data.pose.tolist(), data.light.tolist()) == ([5, 5, 7, 29], [0, 20, 0, 20])
+
+
+def test_one_identity_spelt_two_ways_is_refused(tmp_path):
+    save(tmp_path, ["Ada_0.png", "ada_10.png"])
+    with pytest.raises(ValueError, match="'ada' is spelt 'Ada' in Ada_0.png"):
+        load(tmp_path, pattern=r"(?P<identity>\w+)_(?P<pose>\d+)")
+
+
+def test_a_tilde_marks_a_lock_file_but_not_a_person(tmp_path):
+    save(tmp_path, ["~ada/0.png", "~$lock.png"])
+    assert load(tmp_path, pattern=PATTERN).identity.tolist() == ["~ada"]

@@ -120,3 +120,8 @@ def test_photographs(name, shape, persons, poses):
     assert (data.name, data.images.shape, len(set(data.identity))) == (name, shape, persons)
     assert np.unique(data.pose).tolist() == list(poses)
     assert 0 <= data.images.min() < 0.1 and 0.9 < data.images.max() <= 1
+
+
+def test_float32_poses_equal_the_numbers_that_were_typed(tmp_path):
+    np.savez(tmp_path / "set.npz", **ARRAYS | {"pose": np.float32([-19.8, 0.1])})
+    assert load(tmp_path / "set.npz").pose.tolist() == [-19.8, 0.1]
