@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .sweeps import stops
+
 
 @dataclass(frozen=True, eq=False)
 class PoseBins:
@@ -32,7 +34,8 @@ class PoseBins:
         Bins are counted from zero, so that missing poses do not move them. A sweep through zero
         is cut there, as in the paper: -10 to -1, then 1 to 10, which zero itself joins.
         """
-        poses = np.unique(np.asarray(pose, dtype=float))
+        angles = np.asarray(pose, dtype=float)
+        poses = np.unique(stops(angles))
         if len(poses) < 2:
             raise ValueError("Bins need at least two different poses, but there is one class only.")
         span = poses[-1] - poses[0]
@@ -47,7 +50,7 @@ class PoseBins:
         edges = offset + step * (size * np.arange(ends[0] - 1, ends[1] + 3) - 0.5)
         if poses[0] < 0 < poses[-1] and offset < 1e-4 * step and size > 2:
             edges = np.where(abs(edges) < step, 0, edges + step * (edges > 0))
-        first, last = np.searchsorted(edges, poses[[0, -1]], side="right")
+        first, last = np.searchsorted(edges, [angles.min(), angles.max()], side="right")
         return cls(edges[first - 1 : last + 1])
 
     def __len__(self) -> int:

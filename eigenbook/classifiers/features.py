@@ -15,6 +15,8 @@ def check_images(images: ArrayLike, shape: tuple[int, ...] | None = None) -> np.
     >>> check_images(np.full((1, 2, 2), 255, np.uint8)).max().item()
     1.0
     """
+    if isinstance(images, list | tuple) and len(sizes := set(map(np.shape, images))) > 1:
+        raise ValueError(f"The images must share one size, but have {sorted(sizes)[:5]}.")
     stack = np.asarray(images)
     if stack.ndim != 3 or min(stack.shape[1:]) < 2:
         raise ValueError(f"Expected grey images of shape (n, height, width), not {stack.shape}.")

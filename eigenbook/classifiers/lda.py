@@ -35,8 +35,8 @@ class LDA(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, Ba
     n_components : int, optional
         The dimension K, at most one less than the number of classes. By default, all.
     shrinkage : float, optional
-        By default 0 where :math:`S_W` is invertible and rests on two or more samples per
-        feature, and 0.1 otherwise.
+        By default 0 where :math:`S_W` rests on two or more samples per feature, and is invertible
+        but for constant or repeated features; otherwise 0.1.
     scaling : {"unit", "orthonormal", "whitened"}
         Directions of length one; the same, made perpendicular in turn; or scaled to unit
         variance within the classes. The subspace is the same, but the distances are not.
@@ -132,10 +132,13 @@ def discriminants(
     # With no scatter within the classes any ridge gives the same directions.
     mean_eigenvalue = (np.trace(gram) if len(counts) < N else 0) or np.vdot(between, between)
     mean_eigenvalue /= min(n, N - 1)
-    default = [0, SHRINKAGE] if N - len(counts) >= 2 * n else [SHRINKAGE]
-    for amount in default if shrinkage is None else [shrinkage]:
-        ridge = amount * mean_eigenvalue
-        if (ridge or not wide) and (solve := _solver(gram, ridge)):
+    ridges = [(SHRINKAGE if shrinkage is None else shrinkage) * mean_eigenvalue]
+    if shrinkage is None and N - len(counts) >= 2 * n:
+        # A constant or a repeated feature is no reason to shrink all the others.
+        unused = mean_eigenvalue * (np.ptp(X, axis=0) == 0)
+        ridges = [unused, unused + 1e-6 * gram.diagonal(), *ridges]
+    for ridge in ridges:
+        if (not wide or ridge) and (solve := _solver(gram, ridge)):
             break
     else:
         raise ValueError(
@@ -159,7 +162,7 @@ def discriminants(
     return mean, values, directions * np.sign(largest)
 
 
-def _solver(gram: np.ndarray, ridge: float) -> Callable[[np.ndarray], np.ndarray] | None:
+def _solver(gram: np.ndarray, ridge: ArrayLike) -> Callable[[np.ndarray], np.ndarray] | None:
     """What multiplies rows by the inverse of gram + ridge I, or None if that is singular."""
     shrunk, diagonal = gram.copy(), gram.diagonal() + ridge
     np.fill_diagonal(shrunk, diagonal)

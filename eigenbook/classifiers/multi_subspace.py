@@ -7,9 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..geometry.checks import real_array
 from .bins import PoseBins
 from .lda import LDA, SHRINKAGE, nearest
 
@@ -114,7 +116,8 @@ class TwoLayerLDA(BaseEstimator):
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The share of samples put in the bin of their true pose `y`."""
-        return float(np.mean(self.predict(X) == self.bins_.index(np.asarray(y, dtype=float))))
+        found = self.predict(X)
+        return float(accuracy_score(self.bins_.index(real_array(y, "y")), found))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -134,6 +137,7 @@ class OverlapLDA(TwoLayerLDA):
         The dimension K of both layers. By default, all that their classes allow.
     edges : array of shape (bins + 1,), optional
         The bins' limits. By default those of `PoseBins.covering`: ten steps of the sweep a bin.
+        Poses beyond the limits join the end bins.
     shrinkage : float
         As in `LDA`.
     first_layer : transformer, optional

@@ -1,6 +1,5 @@
 """The angle of a head or an object: soft bins choose a window, and a local regression decides."""
 
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -10,12 +9,14 @@ from scipy.linalg.lapack import dtrtri
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.metrics import r2_score
-from sklearn.utils import Tags, check_array, gen_batches
+from sklearn.utils import Tags, check_array, column_or_1d, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
+from ..geometry.checks import real_array
 from ..threads import scipy_on_one_thread
 from .features import check_images, orientations, patterns, resize
 from .lda import nearest
+from .sweeps import check_period, stops, typical_step
 
 SIDE = 48  # longer sides are reduced to this
 RIDGE = 0.003
@@ -43,7 +44,7 @@ def describe(images: np.ndarray, cells: int = 12) -> np.ndarray:
     batches = []
     for rows in gen_batches(len(images), 32):
         z = resize(images[rows], (min(SIDE, images.shape[1]), min(SIDE, images.shape[2])))
-        z = z.astype(np.float32)
+        z = (z / np.abs(z).max(axis=(1, 2), keepdims=True).clip(1e-30)).astype(np.float32)
         edges = resize(orientations(z, signed=True), (cells, cells))
         texture = resize(patterns(z).astype(np.float32), (2 * cells // 3, 2 * cells // 3))
         kinds = edges.reshape(len(z), -1), texture.reshape(len(z), -1)
@@ -118,8 +119,7 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
         angle = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         if angle.shape != images.shape[:1]:
             raise ValueError(f"{len(images)} images need as many angles, not {angle.shape}.")
-        if period is not None and not (isinstance(period, Real) and 0 < period < np.inf):
-            raise ValueError(f"period must be a positive number or None, not {period!r}.")
+        check_period(period)
         if self.snap not in (None, True, False):
             raise ValueError(f"snap must be True, False or None, not {self.snap!r}.")
         self.image_shape_ = images.shape[1:]
@@ -164,7 +164,7 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The usual R², with each error taken the short way round if there is a period."""
-        angle = np.asarray(y, dtype=float)
+        angle = column_or_1d(real_array(y, "y"))
         found = angle + gap(self.predict(X), angle, self.period)
         return r2_score(angle, found, sample_weight=sample_weight)
 
@@ -175,7 +175,7 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
         angles = np.hstack([self._layers(images[rows]) for rows in gen_batches(len(images), 512)])
         if self.period:  # twice, because a tiny negative number wraps to the period itself
             return (angles - self.start_) % self.period % self.period + self.start_
-        return angles.clip(self.angles_[0], self.angles_[-1])
+        return angles.clip(*self.range_)
 
     def _layers(self, images: np.ndarray) -> np.ndarray:
         G = kernel(self.scale_ * describe(images, self.cells_), self.samples_)
@@ -203,14 +203,15 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
     def _lay_out_bins(self, angle: np.ndarray) -> tuple[float, np.ndarray]:
         """Centre bins on training angles. Return their span, and each one's window's reach."""
         period = self.period
-        self.angles_ = angles = np.unique(
-            (angle % period).round(9) % period if period else angle.round(9)
-        )
+        self.angles_ = angles = np.unique(stops(angle.round(9), period))
+        self.range_ = angle.min(), angle.max()
         if len(angles) < 2:
             raise ValueError("The training images must show at least two different angles.")
         steps = np.diff(angles, append=angles[0] + period) if period else np.diff(angles)
         span = min(period - steps.max(), period / 2) if period else steps.sum()
-        self.step_ = np.quantile(steps, 0.5, method="lower")
+        # A few very wide gaps are parts of the sweep that were never seen, not steps to bridge.
+        bridged = steps <= max(steps.sum() / 5.9, np.quantile(steps, 0.5, method="lower"))
+        self.step_ = typical_step(steps[bridged])
         self.width_ = self.step_ * max(1, round(span / 12 / self.step_))
         cells = np.floor((angles - angles[0]) / self.width_ + 1e-6)
         self.centres_ = angles[np.unique(cells, return_index=True)[1]]

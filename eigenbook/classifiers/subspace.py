@@ -14,6 +14,7 @@ from ..geometry.checks import check_count, real_array
 from ..geometry.paths import METHODS
 from .axis_sampler import SMOOTH_NODES, AxisSampler
 from .peak import find_peaks
+from .sweeps import check_period, stops_by_class
 
 SCORES_PER_BATCH = 2**19
 
@@ -77,6 +78,7 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
         """Learn from the rows of X, their classes y and their numeric views.
 
         Classes may have any number of views, and different ones. By default all is one view.
+        Measured views that gather in tight groups count as one view for each group.
         """
         samples, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
         check_classification_targets(labels)
@@ -84,11 +86,8 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
         views = np.zeros(len(samples)) if view is None else real_array(view, "view")
         if views.shape != labels.shape:
             raise ValueError(f"view must have shape {labels.shape} like y, got {views.shape}")
-        if self.period is not None:
-            # Rounded, so that 360.1 and 0.1 are one view.
-            views = np.round(views % self.period, 9) % np.round(self.period, 9)
-
         self.classes_, class_of = np.unique(labels, return_inverse=True)
+        views = stops_by_class(views, class_of, self.period)
         method = self.interpolation if np.ptp(views) else None
         self._sampler = AxisSampler(
             self.n_components, method, self.period, self.shrinkage, self.n_steps
@@ -129,8 +128,7 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):
         choices = [None, *METHODS, "spline"]
         if self.interpolation not in choices:
             raise ValueError(f"unknown interpolation {self.interpolation!r}: choose from {choices}")
-        if self.period is not None and not 0 < self.period < np.inf:
-            raise ValueError(f"period must be positive or None, got {self.period}")
+        check_period(self.period)
         if not 0 < self.shrinkage < np.inf:
             raise ValueError(f"shrinkage must be positive, got {self.shrinkage}")
         check_count(self.n_steps, "n_steps", 10_001, "the finest grid")

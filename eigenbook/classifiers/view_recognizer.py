@@ -17,6 +17,7 @@ from ..geometry.checks import check_count, real_array
 from ..threads import scipy_on_one_thread
 from .features import check_images, orientations, resize
 from .subspace import SubspaceClassifier
+from .sweeps import check_period, stops_by_class
 
 SIDE = 32  # images are resampled to about SIDE x SIDE pixels, in their own proportions
 DIRECTIONS = 12
@@ -50,6 +51,7 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
         slightly shifted training images.
     mirror : bool
         Add left-right mirror images, provided that most of them resemble their own class best.
+        A class whose mirror images mostly resemble another gets none.
 
     Attributes
     ----------
@@ -99,8 +101,10 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
         check_classification_targets(labels)
         check_count(self.dimensions, "dimensions", 4 * SIDE**2, "the longest descriptor")
         check_count(self.n_components, "K (n_components)", self.dimensions, "dimensions")
+        check_period(self.period)
         self.image_shape_ = images.shape[1:]
         self.classes_, owner = np.unique(labels, return_inverse=True)
+        views = stops_by_class(views, owner, self.period)
         # A cell is one class seen from one view.
         cells, cell = np.unique(np.c_[owner, views], axis=0, return_inverse=True)
 
@@ -111,9 +115,9 @@ class ViewRecognizer(ClassifierMixin, BaseEstimator):
         self.mirrored_ = False
         if self.mirror:
             mirrors = self._describe(images[..., ::-1])
-            self.mirrored_, twin = _mirror_cells(features, mirrors, cell, cells[:, 0])
-            if self.mirrored_:
-                features, cell = np.vstack([features, mirrors]), np.r_[cell, twin[cell]]
+            usable, twin = _mirror_cells(features, mirrors, cell, cells[:, 0].astype(int))
+            self.mirrored_, rows = bool(usable.any()), usable[cell]
+            features, cell = np.vstack([features, mirrors[rows]]), np.r_[cell, twin[cell[rows]]]
         owner, views = cells[cell, 0].astype(int), cells[cell, 1]
 
         self._axes = _principal_axes(features, self.dimensions)
@@ -213,12 +217,14 @@ def _means(rows: np.ndarray, group: np.ndarray) -> np.ndarray:
 
 def _mirror_cells(
     features: np.ndarray, mirrors: np.ndarray, cell: np.ndarray, owner: np.ndarray
-) -> tuple[bool, np.ndarray]:
-    """Whether most mirrored cells are nearest their own class, and the nearest cell in it."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each cell may be mirrored, and the cell of its own class that it then resembles."""
     plain, mirrored = (normalize(_means(f, cell) - f.mean(axis=0)) for f in (features, mirrors))
     likeness = mirrored @ plain.T
     twin = np.where(owner[:, None] == owner, likeness, -np.inf).argmax(axis=1)
-    return bool(np.mean(twin == likeness.argmax(axis=1)) > 0.5), twin
+    at_home = twin == likeness.argmax(axis=1)
+    # Symmetric classes may outvote a b and a d, so each class has a veto over its own images.
+    return (at_home.mean() > 0.5) & (_means(1.0 * at_home, owner)[owner] >= 0.5), twin
 
 
 @scipy_on_one_thread()

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..classifiers.pca import UncentredPCA
+from ..classifiers.sweeps import check_period, stops_by_class
 from ..datasets.dataset import Dataset
 from .perturb import perturb
 from .views import Views, choose_views, divide
@@ -77,8 +78,7 @@ def make_splits(
     [[0, 1], [2, 3]]
     """
     period = data.period if period is None else period
-    if period is not None and not 0 < period < np.inf:
-        raise ValueError(f"The period must be a positive number; got {period}.")
+    check_period(period)
     trains, tests, _ = divide(data, train, test, period)
     persons = np.unique(data.identity[trains])
     if len(persons) < 2:
@@ -98,7 +98,7 @@ def make_splits(
         X, y, v = (column[member & trains] for column in columns)
         X_test, y_test, v_test = (column[member & tests] for column in columns)
         if len(y_test):
-            splits.append(Split(X, y, v, X_test, y_test, v_test, period))
+            splits.append(Split(X, y, stops_by_class(v, y, None), X_test, y_test, v_test, period))
     if not splits:
         raise ValueError("No person in any group has images at both a training and a test view.")
     return splits

@@ -1,9 +1,11 @@
 """Which views train a recogniser, and which test it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from ..classifiers.sweeps import stops
 from ..datasets.dataset import Dataset
 
 Views = Sequence[float] | np.ndarray
@@ -17,22 +19,15 @@ def divide(
 ) -> tuple[np.ndarray, np.ndarray, str]:
     """Which images train, which test, and a sentence that says so.
 
-    If no views are given and the persons mostly do not share theirs, as when the angles were
-    measured and not set, each person's training views are chosen from that person's own.
+    Measured angles that gather in tight groups count as one view for each group. If no views are
+    given and the persons do not share theirs, each person's are chosen from that person's own.
     """
-    owns = [data.identity == person for person in np.unique(data.identity)]
-    views = [np.unique(data.pose[own]) for own in owns]
-    usual = np.median([len(own_views) for own_views in views])
-    if (
-        train is None
-        and test is None
-        and data.has_angles
-        and 3 <= usual < len(np.unique(data.pose)) / 2
-    ):
-        chosen = [own & np.isin(data.pose, _spread(v, period)) for own, v in zip(owns, views)]
-        trains = np.any(chosen, axis=0)
-        return trains, ~trains, "Each person trains on a spread of their own views; the rest test."
+    if data.has_angles:
+        data = replace(data, pose=stops(data.pose))
+    by_default = train is None and test is None and data.has_angles
     train, test = choose_views(data, train, test, period)
+    if by_default and (trains := _own_views(data, train, period)) is not None:
+        return trains, ~trains, "Each person trains on a spread of their own views; the rest test."
     sentence = f"Training views {list_views(train)}; test views {list_views(test)}."
     return np.isin(data.pose, train), np.isin(data.pose, test), sentence
 
@@ -93,6 +88,20 @@ def list_views(views: Views) -> str:
     if len(names) > 13:
         return f"{', '.join(names[:3])}, ..., {names[-1]} ({len(names)} views)"
     return ", ".join(names)
+
+
+def _own_views(data: Dataset, common: Views, period: float | None) -> np.ndarray | None:
+    """The images at a spread of each person's own views, or None if the `common` views will do."""
+    trains, counts, neglected = np.zeros(len(data), dtype=bool), [], False
+    for own in (data.identity == person for person in np.unique(data.identity)):
+        pose = stops(data.pose[own])
+        views = np.unique(pose)
+        spread, shared = _spread(views, period), np.intersect1d(data.pose[own], common)
+        trains[own] = np.isin(pose, spread)
+        counts.append(len(views))
+        neglected |= len(views) >= 3 and len(shared) < len(spread) / 2
+    scattered = 3 <= np.median(counts) <= len(np.unique(data.pose)) / 2
+    return trains if neglected or scattered else None
 
 
 def _spread(views: np.ndarray, period: float | None) -> np.ndarray:

@@ -91,12 +91,18 @@ def test_collinear_means_give_no_arbitrary_direction():
     assert LDA(3).fit(X, np.repeat(range(4), 30)).components_.shape == (1, 5)
 
 
-def test_constant_and_repeated_features_are_shrunk_by_default():
+def test_a_constant_or_repeated_feature_leaves_the_subspace_alone():
+    X, y = load_wine(return_X_y=True)  # its features have very different units
+    plain = LDA().fit_transform(X, y)
+    for extra in (np.ones(len(X)), np.full(len(X), 0.1), X[:, 0], X[:, 0] + X[:, 1]):
+        padded = LDA().fit_transform(np.column_stack([X, extra]), y)
+        assert subspace_angles(plain, padded).max() < 1e-5
+
+
+def test_a_feature_that_is_the_label_is_shrunk_by_default():
     X, y = blobs(200, 4)
-    for extra in (np.ones(200), X[:, 0] + X[:, 1]):
-        padded = np.column_stack([X, extra])
-        assert_allclose(LDA().fit_transform(padded, y), LDA(shrinkage=0.1).fit_transform(padded, y))
-        assert np.isfinite(LDA().fit(padded, y).transform(np.zeros((1, 5)))).all()
+    X = np.column_stack([X, y])
+    assert_allclose(LDA().fit_transform(X, y), LDA(shrinkage=0.1).fit_transform(X, y))
 
 
 def test_predicts_the_nearest_neighbour_for_any_kind_of_input():

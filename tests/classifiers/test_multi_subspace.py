@@ -101,3 +101,10 @@ def test_given_edges_are_used():
 def test_bad_settings_name_their_cause(settings, cause):
     with pytest.raises(ValueError, match=cause):
         NeighbourhoodLDA(**settings).fit(X, POSE)
+
+
+def test_the_score_takes_a_column_of_poses_and_refuses_nan():
+    model = OverlapLDA().fit(X, POSE)
+    assert model.score(X_TEST, POSE[:, None]) == model.score(X_TEST, POSE)
+    with pytest.raises(ValueError, match="NaN"):
+        model.score(X_TEST, POSE * np.nan)

@@ -152,3 +152,25 @@ def test_unseen_persons_of_pointing04_are_within_the_target():
     plan = protocol(eb.datasets.load("pointing04"))
     found = cross_val_predict(eb.PoseEstimator(), plan.data.images, plan.data.pose, cv=plan.folds)
     assert plan.error(found).mean() <= 5.8
+
+
+@pytest.mark.parametrize("noise", [1e-6, 0.1, 2])
+def test_angles_that_were_measured_work_like_those_that_were_set(noise):
+    true = np.repeat(np.arange(0.0, 360, 30), 12)
+    measured = true + noise * np.random.default_rng(0).normal(size=len(true))
+    model, between = eb.PoseEstimator(360).fit(spots(true), measured), np.arange(10.0, 360, 30)
+    assert abs(gap(model.predict(spots(between)), between, 360)).mean() < 2
+
+
+def test_separate_arcs_of_a_circle_keep_their_fine_step():
+    angles = np.r_[0:50:10, 160:210:10]
+    assert eb.PoseEstimator(360).fit(spots(angles), angles).step_ == 10
+
+
+def test_the_range_of_the_grey_levels_and_the_shape_of_y_do_not_matter():
+    levels = (255 * IMAGES).round()
+    model = eb.PoseEstimator(360).fit(levels.astype(np.uint64), CIRCLE)
+    new = (255 * spots(CIRCLE + 7)).round()
+    expected = eb.PoseEstimator(360).fit(levels / 255, CIRCLE).predict(new / 255)
+    np.testing.assert_allclose(model.predict(new), expected, atol=0.01)
+    assert model.score(new, CIRCLE[:, None] + 7) == model.score(new, CIRCLE + 7)

@@ -143,7 +143,7 @@ def test_batches_input_types_and_pickling_change_nothing():
         ({"n_components": 0}, None, "from 1 to 8"),
         ({"n_components": 2.5}, None, "whole number"),
         ({"interpolation": "cubic"}, None, "unknown interpolation 'cubic'"),
-        ({"period": 0}, None, "period must be positive"),
+        ({"period": 0}, None, "period must be a positive"),
         ({}, [0, 1], r"view must have shape \(72,\)"),
         ({}, [np.nan] * 72, "view contains NaN"),
         ({}, ["left"] * 72, "view must be an array of numbers"),

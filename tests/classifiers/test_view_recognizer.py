@@ -134,3 +134,21 @@ def test_prediction_needs_a_fit_to_images_of_that_size(model):
 @pytest.mark.real_data
 def test_at_least_93_percent_on_the_horizontal_pie_protocol():
     assert evaluate(eb.ViewRecognizer(), make_splits(eb.datasets.load("pie"))).rate >= 93
+
+
+def test_symmetric_classes_do_not_outvote_a_mirrored_pair():
+    things = textures(7)
+    symmetric, b = (things[1:] + things[1:, :, ::-1]) / 2, things[:1]
+    everything = np.concatenate([symmetric, b, b[..., ::-1]])
+    model = eb.ViewRecognizer().fit(*turned(everything, [-10, 10]))
+    scores = model.similarity(everything[6:])[:, 6:]
+    assert model.mirrored_
+    assert scores.diagonal().min() > scores[::-1].diagonal().max() + 0.2
+
+
+def test_views_that_were_measured_work_like_those_that_were_set():
+    images, labels, views = turned(textures(), [0] * 4 + [16] * 4)
+    measured = views + np.linspace(1, 2, len(views)) * np.repeat([0.1, -0.1] * 4, 4)
+    exact, rough = (eb.ViewRecognizer().fit(images, labels, view=v) for v in (views, measured))
+    new = turned(textures(), [6])[0]
+    assert_allclose(rough.predict_view(new), exact.predict_view(new))

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 
 import eigenbook as eb
 from eigenbook.datasets.dataset import Dataset
@@ -165,3 +166,21 @@ def test_a_full_circle_wraps_round_without_being_told():
     data = Dataset(np.ones((16, 2, 2)), np.arange(16) // 8, np.tile(np.arange(0, 360, 45), 2))
     assert make_splits(data)[0].period == 360
     assert make_splits(data[data.pose < 200])[0].period is None
+
+
+@pytest.mark.parametrize("shifted", [1, 3])
+def test_persons_whose_angles_are_offset_train_on_as_many_views(shifted):
+    data = turning(persons=6, views=range(0, 130, 10))
+    (split,) = make_splits(replace(data, pose=data.pose + (data.identity < shifted)))
+    assert_array_equal(np.bincount(split.y), np.bincount(make_splits(data)[0].y))
+
+
+def test_images_of_one_stop_stay_together_when_each_has_a_measured_angle():
+    data = turning(views=range(0, 70, 10))
+    errors = np.random.default_rng(0).uniform(-0.1, 0.1, len(data))
+    for train in (None, [0, 60]):
+        exact, rough = (
+            make_splits(d, train)[0] for d in (data, replace(data, pose=data.pose + errors))
+        )
+        assert_array_equal(rough.X, exact.X)
+        assert_allclose(rough.view, exact.view, atol=0.1)
