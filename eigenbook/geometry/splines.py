@@ -147,8 +147,11 @@ def _slopes(steps: np.ndarray, increments: np.ndarray) -> np.ndarray:
 def _match_along(gaussians: list[Gaussian], first: int, periodic: bool) -> list[Frame]:
     """Match the frames `first` and `first + 1`, then each further one to its settled neighbour."""
     frames = [Frame.of(gaussian) for gaussian in gaussians]
-    frames[first].order_ties(np.sum([gaussian.covariance for gaussian in gaussians], axis=0))
-    frames[first : first + 2] = match(frames[first], frames[first + 1])
+    a, b = frames[first : first + 2] = match(frames[first], frames[first + 1])
+    # Axes tied at both knots can still be mixed alike, which matters to the knots that follow.
+    ordered = Frame(a.eigenvalues + b.eigenvalues, a.axes.copy())
+    ordered.order_ties(np.sum([gaussian.covariance for gaussian in gaussians], axis=0))
+    a.axes[:], b.axes[:] = ordered.axes, b.axes @ a.axes.T @ ordered.axes
     for i in [*range(first + 2, len(frames)), *reversed(range(first))]:
         frames[i] = _follow(frames[i - 1 if i > first else i + 1], frames[i])
     if periodic:

@@ -122,3 +122,16 @@ def test_a_closed_curve_with_ties_repeats(spectra, seed):
         assert_allclose(curve(knot).covariance, gaussian.covariance, atol=1e-10)
         assert_allclose(*slopes(curve, knot), atol=1e-3)
     assert_allclose(curve(t - 2 * period).covariance, curve(t).covariance, atol=1e-10)
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.integers(0, 9999))
+def test_a_curve_through_tied_axes_ignores_the_coordinates(seed):
+    rng, x = np.random.default_rng(seed), np.arange(3) + 0.5
+    turn, *frames = ortho_group.rvs(8, size=5, random_state=rng)
+    matrices = [frame * rng.integers(1, 4, 8) @ frame.T for frame in frames]
+    plain, turned = (
+        eb.spline(range(4), [eb.Gaussian(np.zeros(8), Q @ matrix @ Q.T) for matrix in matrices])(x)
+        for Q in (np.eye(8), turn)
+    )
+    assert_allclose(turn.T @ turned.covariance @ turn, plain.covariance, atol=1e-6)
