@@ -209,7 +209,7 @@ class PoseEstimator(RegressorMixin, BaseEstimator):
             raise ValueError("The training images must show at least two different angles.")
         steps = np.diff(angles, append=angles[0] + period) if period else np.diff(angles)
         span = min(period - steps.max(), period / 2) if period else steps.sum()
-        # A few very wide gaps are parts of the sweep that were never seen, not steps to bridge.
+        # A few gaps of clearly over a sixth of the sweep are parts never seen, not steps to bridge.
         bridged = steps <= max(steps.sum() / 5.9, np.quantile(steps, 0.5, method="lower"))
         self.step_ = typical_step(steps[bridged])
         self.width_ = self.step_ * max(1, round(span / 12 / self.step_))
