@@ -11,6 +11,7 @@ from ..classifiers.bins import PoseBins
 from ..classifiers.lda import LDA, SHRINKAGE, nearest
 from ..classifiers.multi_subspace import OUTSIDE, NeighbourhoodLDA, OverlapLDA
 from ..classifiers.pose_estimator import PoseEstimator, gap
+from ..classifiers.sweeps import check_period
 from ..datasets.dataset import Dataset
 from .table import Table
 
@@ -81,8 +82,9 @@ def protocol(
     """
     if not data.has_angles:
         raise ValueError(f"The poses of {data.name} are camera numbers; this task needs angles.")
-    if (bin_size is not None and bin_size < 1) or (period is not None and not period > 0):
-        raise ValueError(f"The bin size and period must be positive, not {bin_size}, {period}.")
+    if bin_size is not None and bin_size < 1:
+        raise ValueError(f"The bin size must be positive, not {bin_size}.")
+    check_period(period)
     period = period or data.period
     note = ""
     if data.name == "heads-sweep":

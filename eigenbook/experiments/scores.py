@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
+from ..classifiers.pose_estimator import gap
 from .splits import Split
 
 
@@ -83,8 +84,6 @@ def evaluate(estimator: BaseEstimator, splits: Iterable[Split], views: bool = Tr
         correct = model.predict(split.X_test) == split.y_test
         error = np.full(len(correct), np.nan)
         if views and hasattr(model, "predict_view") and not np.isnan(split.view_test).any():
-            error = model.predict_view(split.X_test) - split.view_test
-            if split.period:
-                error = error - split.period * np.round(error / split.period)
+            error = gap(model.predict_view(split.X_test), split.view_test, split.period)
         parts.append((split.y_test, correct.astype(float), np.abs(error)))
     return Outcome(*map(np.concatenate, zip(*parts)))
